@@ -1,0 +1,53 @@
+import { partitionPoint } from '../sets/arrays.js';
+
+/** Stretches of a sorted index, as ascending positions: from, to, from, to and so on. */
+export type Spans = readonly number[];
+
+export function lengthOf(spans: Spans): number {
+  let length = 0;
+  for (let i = 0; i < spans.length; i += 2) length += spans[i + 1] - spans[i];
+  return length;
+}
+
+/** The positions that lie in one of the two but not both. */
+export function symmetricDifference(a: Spans, b: Spans): Spans {
+  const ends: number[] = [];
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
+    const end = j === b.length || a[i] <= b[j] ? a[i++] : b[j++];
+    if (ends.length > 0 && ends[ends.length - 1] === end) ends.pop();
+    else ends.push(end);
+  }
+  return ends;
+}
+
+function nearestCut(cuts: readonly number[], position: number): number {
+  const above = partitionPoint(0, cuts.length - 1, (cut) => cuts[cut] < position);
+  return above > 0 && position - cuts[above - 1] < cuts[above] - position ? above - 1 : above;
+}
+
+/** Whatever keeps a running total, of any kind, at each of some cuts through a sorted index. */
+export interface Totaller {
+  /** Takes in all that lies between two cuts. */
+  between(fromCut: number, toCut: number): void;
+  /** Takes in (`sign` 1) or gives back (-1) the rows at positions `[from, to)`. */
+  rows(from: number, to: number, sign: 1 | -1): void;
+}
+
+/** Totals each span from the nearest cuts and the rows at its ends, or row by row if that is cheaper. */
+export function total(spans: Spans, cuts: readonly number[], priceOfCuts: number, totaller: Totaller): void {
+  for (let i = 0; i < spans.length; i += 2) {
+    const from = spans[i];
+    const to = spans[i + 1];
+    const fromCut = nearestCut(cuts, from);
+    const toCut = nearestCut(cuts, to);
+    const start = cuts[fromCut];
+    const end = cuts[toCut];
+    if (to - from <= Math.abs(start - from) + Math.abs(end - to) + priceOfCuts) {
+      totaller.rows(from, to, 1);
+      continue;
+    }
+    totaller.between(fromCut, toCut);
+    totaller.rows(Math.min(from, start), Math.max(from, start), from < start ? 1 : -1);
+    totaller.rows(Math.min(to, end), Math.max(to, end), end < to ? 1 : -1);
+  }
+}

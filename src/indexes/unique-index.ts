@@ -1,0 +1,122 @@
+import type { Scalar } from '../schema/values.js';
+import { partitionPoint } from '../sets/arrays.js';
+import { NO_SLOTS } from '../sets/bits.js';
+import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
+import { hashOf } from '../storage/hash.js';
+import type { NumberVector } from '../storage/number-vector.js';
+import type { Store } from '../storage/store.js';
+
+/**
+ * Finds the live slot with a value. While values only rise, as counters and the codes of new strings do, the column
+ * is its own index. The slots after that run go into a hash table, which holds the latest slot for each value.
+ */
+export class UniqueIndex {
+  private readonly store: Store;
+  private readonly column: ScalarColumn;
+  private readonly vector: NumberVector;
+  /** The slots below this have strictly rising values. */
+  private rising = 0;
+  /** The slots below this are indexed, and those below `admitted` are known to be free of duplicates. */
+  private indexed = 0;
+  private admitted: number;
+  /** Open addressing, holding `slot + 1`. */
+  private places: Int32Array = NO_SLOTS;
+  private used = 0;
+
+  constructor(store: Store, column: ScalarColumn, admitted: number) {
+    this.store = store;
+    this.column = column;
+    this.vector = column.vector;
+    this.admitted = admitted;
+  }
+
+  /** The live, admitted slot with this cell, or -1. */
+  find(cell: Scalar): number {
+    if (this.indexed < this.admitted) this.indexUpTo(this.admitted);
+    const value = this.column instanceof CodedColumn ? this.column.dictionary.find(cell) : (cell as number);
+    return this.slotOf(value);
+  }
+
+  /** Admits the slots appended since the last call. Returns the first whose value is taken, or -1. */
+  admit(): number {
+    const duplicate = this.indexUpTo(this.store.length);
+    this.admitted = this.indexed;
+    return duplicate;
+  }
+
+  /** Call it for a slot that lives again after a rollback. */
+  restore(slot: number): void {
+    if (slot >= this.rising && slot < this.indexed && !this.isMissing(slot)) this.put(slot);
+  }
+
+  /** Frees the hash table until it is needed again. */
+  shed(): void {
+    this.indexed = this.rising;
+    this.places = NO_SLOTS;
+    this.used = 0;
+  }
+
+  private indexUpTo(end: number): number {
+    for (; this.indexed < end; this.indexed++) {
+      const slot = this.indexed;
+      if (this.isMissing(slot)) continue;
+      const value = this.vector.get(slot);
+      if (slot === this.rising && (slot === 0 || value > this.vector.get(slot - 1))) this.rising++;
+      else if (this.store.isLive(slot)) {
+        if (this.slotOf(value) >= 0) return slot;
+        if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
+        this.put(slot);
+      }
+    }
+    return -1;
+  }
+
+  private isMissing(slot: number): boolean {
+    return this.column.cell(slot) === null;
+  }
+
+  private slotOf(value: number): number {
+    const hashed = this.used > 0 ? this.places[this.placeOf(value)] - 1 : -1;
+    if (hashed >= 0 && this.store.isLive(hashed)) return hashed;
+    const slot = this.searchRising(value);
+    return slot >= 0 && this.store.isLive(slot) ? slot : -1;
+  }
+
+  private searchRising(value: number): number {
+    const { vector, rising } = this;
+    if (rising === 0) return -1;
+    const first = vector.get(0);
+    const last = vector.get(rising - 1);
+    if (!(value >= first && value <= last)) return -1;
+    // The guess is exact for a counter, and near for a counter with gaps.
+    const guess = Math.min(rising - 1, Math.round(((value - first) / (last - first)) * (rising - 1)) || 0);
+    if (vector.get(guess) === value) return guess;
+    let reach = 4;
+    const low = (): number => Math.max(0, guess - reach);
+    const high = (): number => Math.min(rising - 1, guess + reach);
+    while (vector.get(low()) > value || vector.get(high()) < value) reach *= 8;
+    const slot = partitionPoint(low(), high(), (position) => vector.get(position) < value);
+    return vector.get(slot) === value ? slot : -1;
+  }
+
+  private placeOf(value: number): number {
+    const { places, vector } = this;
+    const mask = places.length - 1;
+    let place = hashOf(value) & mask;
+    while (places[place] !== 0 && vector.get(places[place] - 1) !== value) place = (place + 1) & mask;
+    return place;
+  }
+
+  private put(slot: number): void {
+    if (this.used * 2 >= this.places.length) this.rehash(this.used + 1);
+    const place = this.placeOf(this.vector.get(slot));
+    if (this.places[place] === 0) this.used++;
+    this.places[place] = slot + 1;
+  }
+
+  private rehash(capacity: number): void {
+    const old = this.places;
+    this.places = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(16, capacity * 2 + 1))));
+    for (const entry of old) if (entry !== 0) this.places[this.placeOf(this.vector.get(entry - 1))] = entry;
+  }
+}

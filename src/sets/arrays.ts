@@ -1,0 +1,98 @@
+import type { Slots } from './bits.js';
+
+export type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
+
+/** The array itself if it is long enough, or else a longer copy with room to grow. */
+export function grown<T extends NumberArray>(array: T, length: number): T {
+  if (length <= array.length) return array;
+  const capacity = Math.max(length, array.length + (array.length >> 2) + 8);
+  const copy = new (array.constructor as new (length: number) => T)(capacity);
+  copy.set(array);
+  return copy;
+}
+
+/** The first position in `[from, to)` that is not `isBefore`, which must hold for a leading run only. */
+export function partitionPoint(from: number, to: number, isBefore: (position: number) => boolean): number {
+  while (from < to) {
+    const middle = (from + to) >>> 1;
+    if (isBefore(middle)) from = middle + 1;
+    else to = middle;
+  }
+  return from;
+}
+
+/** `Int32Array.filter` is several times slower than this. */
+export function filterSlots(slots: Slots, keep: (slot: number) => boolean): Slots {
+  const kept = new Int32Array(slots.length);
+  let count = 0;
+  for (let i = 0; i < slots.length; i++) if (keep(slots[i])) kept[count++] = slots[i];
+  return count === slots.length ? kept : kept.slice(0, count);
+}
+
+export function concatSlots(lists: readonly ArrayLike<number>[]): Slots {
+  const all = new Int32Array(lists.reduce((length, list) => length + list.length, 0));
+  lists.reduce((at, list) => (all.set(list, at), at + list.length), 0);
+  return all;
+}
+
+export function sameSlots(a: Slots, b: Slots): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+export type Compare = (a: number, b: number) => number;
+
+/** Merges two sorted lists. It compares by binary search, so a few items go into a long list at copying speed. */
+export function mergeSorted(many: Slots, few: Slots, compare: Compare): Slots {
+  if (few.length === 0) return many;
+  const merged = new Int32Array(many.length + few.length);
+  let taken = 0;
+  for (let i = 0; i < few.length; i++) {
+    const isBefore = (position: number): boolean => compare(many[position], few[i]) < 0;
+    let reach = 1;
+    while (taken + reach < many.length && isBefore(taken + reach - 1)) reach *= 2;
+    const until = partitionPoint(taken + (reach >> 1), Math.min(many.length, taken + reach), isBefore);
+    if (until - taken > 64) merged.set(many.subarray(taken, until), taken + i);
+    else for (let position = taken; position < until; position++) merged[position + i] = many[position];
+    merged[until + i] = few[i];
+    taken = until;
+  }
+  merged.set(many.subarray(taken), taken + few.length);
+  return merged;
+}
+
+/** A sorted list without a few of its items, which must be sorted too. */
+export function withoutSorted(many: Slots, few: Slots, compare: Compare): Slots {
+  if (few.length === 0) return many;
+  const kept = new Int32Array(many.length - few.length);
+  let taken = 0;
+  for (let i = 0; i < few.length; i++) {
+    const at = partitionPoint(taken, many.length, (position) => compare(many[position], few[i]) < 0);
+    kept.set(many.subarray(taken, at), taken - i);
+    taken = at + 1;
+  }
+  kept.set(many.subarray(taken), taken - few.length);
+  return kept;
+}
+
+/** The first `count` items under a total order, sorted, in linear time whatever order they come in. */
+export function firstSorted(
+  items: Slots,
+  count: number,
+  compare: Compare,
+  sort: (items: Slots) => Slots,
+): Slots {
+  if (items.length > 4 * count + 64) {
+    // A sample picks a cut-off that rather more than `count` items should pass.
+    const stride = Math.min(count + 7, 31) | 1;
+    const sample = new Int32Array(Math.floor(items.length / stride));
+    for (let i = 0; i < sample.length; i++) sample[i] = items[i * stride];
+    const leaders = firstSorted(sample, Math.ceil((1.5 * count) / stride) + 4, compare, sort);
+    const cutOff = leaders[leaders.length - 1];
+    const passed = filterSlots(items, (item) => compare(item, cutOff) <= 0);
+    if (passed.length >= count) items = passed;
+  }
+  const sorted = sort(items);
+  return sorted.length > count ? sorted.slice(0, count) : sorted;
+}

@@ -1,0 +1,136 @@
+import { grown } from './arrays.js';
+import { type Bits, countBits, lowestBit, NO_SLOTS, popcount, type Slots, unpack, wordsFor } from './bits.js';
+import { chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
+
+/** Toggles that wait to be collected, and a bit per word that has any. Both are all zero between calls. */
+let pending: Bits = NO_SLOTS;
+let pendingWords: Bits = NO_SLOTS;
+
+/**
+ * A bitset with its latest delta: the words that changed, ascending, and their XOR masks.
+ * Between two calls of `begin`, change each word at most once and in ascending order.
+ */
+export class TrackedSet implements SlotSet {
+  bits: Bits = NO_SLOTS;
+  wordCount = 0;
+  changes = 0;
+  words: Int32Array = NO_SLOTS;
+  masks: Int32Array = NO_SLOTS;
+  /** Counted on demand; -1 while unknown. */
+  private addedCount = -1;
+  private removedCount = -1;
+  private sizeBefore = 0;
+
+  /** Starts a new delta. */
+  begin(wordCount: number): void {
+    if (this.changes > 0) {
+      const known = this.sizeBefore >= 0 && this.addedCount >= 0;
+      this.sizeBefore = known ? this.sizeBefore + this.addedCount - this.removedCount : -1;
+    }
+    this.bits = grown(this.bits, wordCount);
+    this.wordCount = wordCount;
+    this.changes = 0;
+    this.addedCount = -1;
+  }
+
+  /** Makes room for `count` more changed words. */
+  reserve(count: number): void {
+    this.words = grown(this.words, this.changes + count);
+    this.masks = grown(this.masks, this.changes + count);
+  }
+
+  /** Needs reserved room. It does not branch, as changed and unchanged words mix unpredictably. */
+  assign(word: number, value: number): void {
+    const mask = this.bits[word] ^ value;
+    this.bits[word] = value;
+    this.words[this.changes] = word;
+    this.masks[this.changes] = mask;
+    this.changes += (mask | -mask) >>> 31;
+  }
+
+  /** Takes over the words `[from, to)` of `source`. */
+  assignWords(source: Bits, from: number, to: number): void {
+    this.reserve(to - from);
+    const { bits, words, masks } = this;
+    let { changes } = this;
+    for (let word = from; word < to; word++) {
+      const mask = bits[word] ^ source[word];
+      bits[word] = source[word];
+      words[changes] = word;
+      masks[changes] = mask;
+      changes += (mask | -mask) >>> 31;
+    }
+    this.changes = changes;
+  }
+
+  /** Toggles slots in any order, at a cost that depends on their number. */
+  toggleSlots(lists: readonly Slots[]): void {
+    const markCount = wordsFor(this.wordCount);
+    const toggles = (pending = grown(pending, this.wordCount));
+    const marks = (pendingWords = grown(pendingWords, markCount));
+    let count = 0;
+    for (const slots of lists) {
+      count += slots.length;
+      for (let i = 0; i < slots.length; i++) {
+        const word = slots[i] >> 5;
+        toggles[word] ^= 1 << slots[i];
+        marks[word >> 5] |= 1 << word;
+      }
+    }
+    this.reserve(Math.min(count, this.wordCount));
+    for (let mark = 0; mark < markCount; mark++) {
+      for (let rest = marks[mark]; rest !== 0; rest &= rest - 1) {
+        const word = (mark << 5) + lowestBit(rest);
+        this.assign(word, this.bits[word] ^ toggles[word]);
+        toggles[word] = 0;
+      }
+      marks[mark] = 0;
+    }
+  }
+
+  get added(): number {
+    if (this.addedCount < 0) this.measure();
+    return this.addedCount;
+  }
+
+  get removed(): number {
+    if (this.addedCount < 0) this.measure();
+    return this.removedCount;
+  }
+
+  get size(): number {
+    const growth = this.added - this.removed;
+    if (this.sizeBefore < 0) this.sizeBefore = countBits(this.bits, 0, this.wordCount) - growth;
+    return this.sizeBefore + growth;
+  }
+
+  each(visit: ChunkVisitor): void {
+    eachChunk(this.bits, this.wordCount, visit);
+  }
+
+  /** Visits the slots that the delta added (`sign` 1) or removed (-1). */
+  eachChanged(sign: 1 | -1, visit: ChunkVisitor): void {
+    if ((sign > 0 ? this.added : this.removed) === 0) return;
+    const { bits, words, masks, changes } = this;
+    const invert = sign >> 1;
+    for (let i = 0; i < changes;) {
+      let filled = 0;
+      for (; i < changes && filled < CHUNK; i++) {
+        filled = unpack(masks[i] & (bits[words[i]] ^ invert), words[i], chunk, filled);
+      }
+      if (filled > 0) visit(chunk.subarray(0, filled));
+    }
+  }
+
+  private measure(): void {
+    const { bits, words, masks, changes } = this;
+    let added = 0;
+    let flipped = 0;
+    for (let i = 0; i < changes; i++) {
+      added += popcount(masks[i] & bits[words[i]]);
+      flipped += popcount(masks[i]);
+    }
+    this.addedCount = added;
+    this.removedCount = flipped - added;
+  }
+}

@@ -1,0 +1,120 @@
+import type { Field } from '../schema/field.js';
+import type { Cell, Scalar } from '../schema/values.js';
+import type { Slots } from '../sets/bits.js';
+import { CodeLists } from './code-lists.js';
+import { Dictionary } from './dictionary.js';
+import { NumberVector } from './number-vector.js';
+
+/** The cells of one field, by slot. A cell never changes once it is pushed. */
+interface ColumnData {
+  cell(slot: number): Cell;
+  push(cell: Cell): void;
+  reserve?(length: number): void;
+  /** A column of just these slots, without the values that only others used. */
+  pick(slots: Slots): StoredColumn;
+}
+
+export class NumberColumn implements ColumnData {
+  readonly vector: NumberVector;
+
+  constructor(vector: NumberVector) {
+    this.vector = vector;
+  }
+
+  cell(slot: number): number | null {
+    const value = this.vector.get(slot);
+    return Number.isNaN(value) ? null : value;
+  }
+
+  push(cell: Cell): void {
+    this.vector.push(cell === null ? NaN : (cell as number));
+  }
+
+  reserve(length: number): void {
+    this.vector.reserve(length);
+  }
+
+  pick(slots: Slots): NumberColumn {
+    return new NumberColumn(this.vector.pick(slots));
+  }
+}
+
+/** Categories, booleans and strings, as dictionary codes. */
+export class CodedColumn implements ColumnData {
+  readonly vector: NumberVector = new NumberVector();
+  readonly dictionary: Dictionary = new Dictionary();
+
+  cell(slot: number): Scalar | null {
+    return this.dictionary.values[this.vector.data[slot]];
+  }
+
+  push(cell: Cell): void {
+    this.vector.push(this.dictionary.intern(cell as Scalar | null));
+  }
+
+  reserve(length: number): void {
+    this.vector.reserve(length);
+  }
+
+  pick(slots: Slots): CodedColumn {
+    const picked = new CodedColumn();
+    const newCodes = new Int32Array(this.dictionary.size);
+    picked.reserve(slots.length);
+    for (let i = 0; i < slots.length; i++) {
+      const code = this.vector.data[slots[i]];
+      picked.vector.push((newCodes[code] ||= picked.dictionary.intern(this.dictionary.values[code])));
+    }
+    return picked;
+  }
+}
+
+/** A missing value is the list `[null]`, which makes it one more tag to find and count. */
+export class TagsColumn implements ColumnData {
+  readonly lists: CodeLists = new CodeLists();
+
+  cell(slot: number): readonly Scalar[] | null {
+    const { starts, codes, dictionary } = this.lists;
+    const tags: (Scalar | null)[] = [];
+    for (let i = starts[slot]; i < starts[slot + 1]; i++) tags.push(dictionary.values[codes[i]]);
+    return tags[0] === null ? null : Object.freeze(tags as Scalar[]);
+  }
+
+  push(cell: Cell): void {
+    this.lists.push((cell as Scalar[] | null) ?? [null]);
+  }
+
+  pick(slots: Slots): TagsColumn {
+    return copySlots(this, new TagsColumn(), slots);
+  }
+}
+
+export class JsonColumn implements ColumnData {
+  private readonly cells: Cell[] = [];
+
+  cell(slot: number): Cell {
+    return this.cells[slot];
+  }
+
+  push(cell: Cell): void {
+    this.cells.push(cell);
+  }
+
+  pick(slots: Slots): JsonColumn {
+    return copySlots(this, new JsonColumn(), slots);
+  }
+}
+
+function copySlots<C extends ColumnData>(from: C, to: C, slots: Slots): C {
+  for (const slot of slots) to.push(from.cell(slot));
+  return to;
+}
+
+/** A column with one number per slot, which one sorted index can serve. */
+export type ScalarColumn = NumberColumn | CodedColumn;
+export type StoredColumn = (ScalarColumn | TagsColumn | JsonColumn) & ColumnData;
+
+export function emptyColumn(field: Field): StoredColumn {
+  if (field.isNumeric) return new NumberColumn(new NumberVector(field.column.codec.units));
+  if (field.family === 'tags') return new TagsColumn();
+  return field.family === 'json' ? new JsonColumn() : new CodedColumn();
+}

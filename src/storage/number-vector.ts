@@ -1,0 +1,117 @@
+import type { NumberArray } from '../sets/arrays.js';
+import type { Slots } from '../sets/bits.js';
+
+interface Width {
+  readonly array: new (length: number) => NumberArray;
+  readonly min: number;
+  readonly max: number;
+  readonly missing: number;
+}
+
+// No more than four kinds of array, which is as many as an engine keeps a fast path for at one call site.
+const WIDTHS: readonly Width[] = [
+  { array: Uint8Array, min: 0, max: 254, missing: 255 },
+  { array: Int16Array, min: -32_767, max: 32_767, missing: -32_768 },
+  { array: Int32Array, min: -2_147_483_647, max: 2_147_483_647, missing: -2_147_483_648 },
+  { array: Float64Array, min: -Infinity, max: Infinity, missing: NaN },
+];
+const DOUBLES = WIDTHS[3];
+const EMPTY = new Uint8Array(0);
+
+function isMultiple(value: number, unit: number): boolean {
+  return Math.floor(value / unit) * unit === value && !Object.is(value, -0);
+}
+
+/** Doubles, with `NaN` for missing, kept as multiples of a unit in the narrowest array that holds them exactly. */
+export class NumberVector {
+  /** Its length is a multiple of 32, so a scan may read whole words. */
+  data: NumberArray = EMPTY;
+  length = 0;
+  unit: number;
+  width: Width = WIDTHS[0];
+  private readonly units: readonly number[];
+
+  constructor(units: readonly number[] = []) {
+    this.units = [...units.filter((unit) => Number.isSafeInteger(unit) && unit > 1), 1];
+    this.unit = this.units[0];
+  }
+
+  get isWhole(): boolean {
+    return this.width !== DOUBLES;
+  }
+
+  get(index: number): number {
+    const raw = this.data[index];
+    return raw === this.width.missing ? NaN : raw * this.unit;
+  }
+
+  /** Writes the values at `slots` to `out`. A `scale` of 1 gives them in units, which sort the same. */
+  gather(slots: Slots, out: Float64Array, scale: number = this.unit): Float64Array {
+    const { data } = this;
+    const { missing } = this.width;
+    for (let i = 0; i < slots.length; i++) {
+      const raw = data[slots[i]];
+      out[i] = raw === missing ? NaN : raw * scale;
+    }
+    return out;
+  }
+
+  push(value: number): void {
+    if (this.length === this.data.length) this.reserve(this.length + 1);
+    this.set(this.length++, value);
+  }
+
+  /** Overwrites a value below `length`. */
+  set(index: number, value: number): void {
+    const { width, unit } = this;
+    const raw = unit === 1 ? value : value / unit;
+    const fits = raw >= width.min && raw <= width.max && (raw | 0) * unit === value && !Object.is(value, -0);
+    if (fits || width === DOUBLES) this.data[index] = raw;
+    else if (Number.isNaN(value)) this.data[index] = width.missing;
+    else {
+      this.widenFor(value);
+      this.data[index] = value / this.unit;
+    }
+  }
+
+  reserve(length: number): void {
+    if (length <= this.data.length) return;
+    const data = new this.width.array((Math.max(length, this.length * 1.25) + 31) & ~31);
+    data.set(this.data);
+    this.data = data;
+  }
+
+  /** A vector of the values at `slots`. */
+  pick(slots: Slots): NumberVector {
+    const picked = new NumberVector(this.units);
+    picked.unit = this.unit;
+    picked.width = this.width;
+    picked.reserve(slots.length);
+    picked.length = slots.length;
+    const [from, to] = [this.data, picked.data];
+    for (let i = 0; i < slots.length; i++) to[i] = from[slots[i]];
+    return picked;
+  }
+
+  private widenFor(value: number): void {
+    const unit = this.units.find((finer) => this.unit % finer === 0 && isMultiple(value, finer));
+    let min = value;
+    let max = value;
+    for (let i = 0; i < this.length; i++) {
+      const held = this.get(i);
+      if (held < min) min = held;
+      if (held > max) max = held;
+    }
+    const width =
+      (unit && WIDTHS.find((wider) => min / unit >= wider.min && max / unit <= wider.max)) || DOUBLES;
+    const newUnit = width === DOUBLES ? 1 : unit!;
+    const data = new width.array(this.data.length);
+    for (let i = 0; i < this.length; i++) {
+      const held = this.get(i);
+      data[i] = Number.isNaN(held) ? width.missing : held / newUnit;
+    }
+    this.data = data;
+    this.unit = newUnit;
+    this.width = width;
+  }
+}

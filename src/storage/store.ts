@@ -1,0 +1,129 @@
+import type { Field } from '../schema/field.js';
+import type { Fields } from '../schema/fields.js';
+import { checkLimit } from '../schema/limits.js';
+import type { AnyRow } from '../schema/row-encoder.js';
+import type { Cell, Scalar } from '../schema/values.js';
+import { grown } from '../sets/arrays.js';
+import { type Bits, fillSlots, has, NO_SLOTS, type Slots, slotsOf, toggle, wordsFor } from '../sets/bits.js';
+import { emptyColumn, type StoredColumn } from './columns.js';
+import { Lineage } from './lineage.js';
+
+/**
+ * One generation of a table's rows. A slot holds one version of one row and never changes: an update kills a slot
+ * and appends another. So an old diff reads its own slots, an index only has to learn of new ones, and a rollback
+ * only flips `live` bits. Compaction starts a new store and leaves this one to whoever still holds it.
+ */
+export class Store {
+  readonly fields: Fields;
+  readonly columns: readonly StoredColumn[];
+  /** The caller's own rows, in a table made by `indexRows`. */
+  readonly objects: AnyRow[] | undefined;
+  readonly lineage: Lineage;
+  /** Slots, dead ones included. */
+  length = 0;
+  /** Live slots. */
+  size = 0;
+  live: Bits = NO_SLOTS;
+  /** Rises with each change of `live`. */
+  version = 0;
+  /** The words of `live` that changed since `takeTouched`; `undefined` when too many did. */
+  private touched: number[] | undefined;
+
+  constructor(
+    fields: Fields,
+    objects: AnyRow[] | undefined,
+    columns: readonly StoredColumn[] = fields.all.map(emptyColumn),
+    lineage: Lineage = new Lineage(),
+  ) {
+    this.fields = fields;
+    this.objects = objects;
+    this.columns = columns;
+    this.lineage = lineage;
+  }
+
+  get wordCount(): number {
+    return wordsFor(this.length);
+  }
+
+  /** The caller knows the kind from the field's family. */
+  column<C extends StoredColumn = StoredColumn>(field: Field): C {
+    return this.columns[field.index] as C;
+  }
+
+  isLive(slot: number): boolean {
+    return has(this.live, slot);
+  }
+
+  cellsOf(slot: number): Cell[] {
+    return this.columns.map((column) => column.cell(slot));
+  }
+
+  /** What identifies a row across its versions: the key column's cell, or else its serial number. */
+  keyCell(slot: number): Scalar {
+    const { key } = this.fields;
+    return key ? (this.columns[key.index].cell(slot) as Scalar) : this.lineage.serialOf(slot);
+  }
+
+  reserve(rows: number): void {
+    checkLimit('rows', rows, 'rows');
+    for (const column of this.columns) column.reserve?.(this.length + rows);
+    this.live = grown(this.live, wordsFor(this.length + rows));
+  }
+
+  /** Adds a live row, last in insertion order unless it succeeds the dead slot `predecessor`. */
+  append(cells: readonly Cell[], object?: AnyRow, predecessor = -1): void {
+    checkLimit('rows', this.size + 1, 'rows');
+    const { columns } = this;
+    const slot = this.length++;
+    for (let i = 0; i < columns.length; i++) columns[i].push(cells[i]);
+    this.objects?.push(object!);
+    if (predecessor >= 0) this.lineage.succeed(predecessor, slot);
+    if (slot >> 5 >= this.live.length) this.live = grown(this.live, this.wordCount);
+    this.flip(slot, 1);
+  }
+
+  kill(slot: number): void {
+    this.flip(slot, -1);
+  }
+
+  revive(slot: number): void {
+    this.flip(slot, 1);
+    this.lineage.restore(slot);
+  }
+
+  /** The words of `live` that changed since the last call, in any order and with repeats, if that is known. */
+  takeTouched(): number[] | undefined {
+    const { touched } = this;
+    this.touched = [];
+    return touched;
+  }
+
+  /** A new store of the live rows, in insertion order. */
+  compacted(): Store {
+    const slots = this.liveSlots();
+    const store = new Store(
+      this.fields,
+      this.objects && Array.from(slots, (slot) => this.objects![slot]),
+      this.columns.map((column) => column.pick(slots)),
+      this.lineage.pick(slots, this.length),
+    );
+    store.length = store.size = slots.length;
+    store.live = new Int32Array(store.wordCount);
+    fillSlots(store.live, 0, slots.length);
+    return store;
+  }
+
+  /** In insertion order. */
+  liveSlots(): Slots {
+    return this.lineage.inInsertionOrder(slotsOf(this.live, 0, this.wordCount));
+  }
+
+  private flip(slot: number, growth: number): void {
+    toggle(this.live, slot);
+    this.size += growth;
+    this.version++;
+    const { touched } = this;
+    if (!touched || (touched.length > 0 && touched[touched.length - 1] === slot >> 5)) return;
+    if (touched.push(slot >> 5) > 16 + (this.length >> 9)) this.touched = undefined;
+  }
+}
