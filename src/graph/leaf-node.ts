@@ -1,0 +1,84 @@
+import type { Catalog } from '../indexes/catalog.js';
+import { symmetricDifference } from '../indexes/spans.js';
+import { compile } from '../match/compile.js';
+import type { Engine, Matcher } from '../match/matcher.js';
+import { dropOff } from '../query/plan.js';
+import { columnsOf, type Term } from '../query/term.js';
+import type { Feed } from '../reactive/feed.js';
+import type { Node } from './node.js';
+import { PredicateNode } from './predicate-node.js';
+
+/** One range, category, search, condition or custom match. When its input moves, it flips only the rows between. */
+export class LeafNode extends PredicateNode {
+  readonly kind: string;
+  override readonly columns: readonly string[];
+  private readonly input: Feed<Term>;
+  private compiled:
+    | { term: Term; catalog: Catalog; version: number; matcher: Matcher | undefined }
+    | undefined;
+  /** What `set` holds the matches of. It is kept while the node is off. */
+  private applied: Matcher | undefined;
+
+  constructor(engine: Engine, rows: Node, term: Term) {
+    super(engine, [rows]);
+    this.kind =
+      term.op === 'input'
+        ? term.kind
+        : term.op === 'in'
+          ? 'category'
+          : term.op === 'search'
+            ? 'match'
+            : term.op;
+    this.columns = columnsOf(term);
+    this.input = this.feed(term.op === 'input' ? term.param : { value: term });
+    if (term.op === 'input' && !term.reader && term.kind !== 'text') this.indexForControl(engine.catalog);
+  }
+
+  /** The predicate that the input now stands for, whether or not the node has run; `undefined` if it is off. */
+  get matcher(): Matcher | undefined {
+    const { catalog } = this.engine;
+    const { version } = catalog.store;
+    const term = this.input.value;
+    const last = this.compiled;
+    // A custom structure answers for the rows that it held when it was asked.
+    if (
+      last?.term === term &&
+      last.catalog === catalog &&
+      (term.op !== 'search' || last.version === version)
+    ) {
+      return last.matcher;
+    }
+    const on = dropOff(term);
+    const matcher = on && compile(catalog, on);
+    this.compiled = { term, catalog, version, matcher };
+    return matcher;
+  }
+
+  protected refresh(catalog: Catalog, isFresh: boolean): void {
+    if (isFresh) this.applied = undefined;
+    const { matcher, applied } = this;
+    if (matcher) {
+      if (matcher !== applied) this.move(catalog, applied, matcher);
+      else if (this.tested < catalog.store.length) this.retest(catalog, matcher, this.tested);
+      this.applied = matcher;
+    }
+    this.switchOff(!matcher);
+  }
+
+  private move(catalog: Catalog, from: Matcher | undefined, to: Matcher): void {
+    const index = from?.spanned && to.spanned?.sorted.forControl();
+    if (!index || this.tested < index.covered) return this.retest(catalog, to, 0);
+    this.toggleSpans(
+      catalog,
+      to,
+      index,
+      symmetricDifference(from.spanned!.spans(index), to.spanned!.spans(index)),
+    );
+  }
+
+  /** Sorting on subscription keeps the first touch of a slider from stalling. */
+  private indexForControl(catalog: Catalog): void {
+    const field = catalog.store.fields.get(this.columns[0]);
+    if (field.isNumeric || field.family === 'category') catalog.sorted(field).forControl();
+  }
+}

@@ -1,0 +1,117 @@
+import type { Catalog } from '../indexes/catalog.js';
+import type { Engine } from '../match/matcher.js';
+import { andNotWords, andWords, type Bits, copyWords } from '../sets/bits.js';
+import { grown } from '../sets/arrays.js';
+import { borrow, giveBack } from '../sets/pool.js';
+import type { TrackedSet } from '../sets/tracked-set.js';
+import { Cursor, Node } from './node.js';
+
+const KINDS = { and: 'intersection', or: 'union', not: 'not' } as const;
+type Operator = keyof typeof KINDS;
+
+/** The words that any of several operands changed. */
+let dirty: Int32Array = new Int32Array(0);
+
+/**
+ * An intersection, union or complement within the live rows. It recomputes only the words that an operand changed.
+ * Operands that are off drop out; with none left it is off itself, and holds all live rows.
+ */
+export class OperatorNode extends Node {
+  readonly kind: string;
+  readonly operands: readonly Node[];
+  protected readonly rows: Node;
+  private readonly operator: Operator;
+  private readonly cursors: readonly Cursor[];
+
+  constructor(engine: Engine, rows: Node, operator: Operator, operands: readonly Node[]) {
+    super(engine, [...new Set([rows, ...operands])]);
+    this.kind = KINDS[operator];
+    this.operator = operator;
+    this.operands = operands;
+    this.rows = rows;
+    this.cursors = this.children.map((child) => new Cursor(child));
+  }
+
+  protected refresh({ store }: Catalog, isFresh: boolean): void {
+    // All are pulled first: if one throws, no cursor has moved.
+    for (const child of this.children) child.pull();
+    let isWhole = isFresh;
+    let changedWords = 0;
+    const changed: TrackedSet[] = [];
+    for (const cursor of this.cursors) {
+      const change = cursor.advance();
+      if (change === 'whole') isWhole = true;
+      else if (change === 'delta' && !cursor.node.isOff) {
+        changed.push(cursor.node.set);
+        changedWords += cursor.node.set.changes;
+      }
+    }
+    if (!isWhole && changedWords === 0) return this.keepPace(store.wordCount);
+
+    const on: Bits[] = [];
+    for (const operand of this.operands) if (!operand.isOff) on.push(operand.set.bits);
+    const isOff = on.length === 0 && this.operands.length > 0;
+    const operator = isOff ? 'and' : this.operator;
+    const live = this.rows.set.bits;
+    this.run((set) => {
+      if (isWhole || changedWords > store.wordCount >> 2) combineAll(operator, live, on, set);
+      else combineWords(operator, live, on, set, changed, changedWords);
+    });
+    this.switchOff(isOff);
+  }
+
+  /** Rows that were written and taken back leave no delta, but readers may still look at their words. */
+  private keepPace(wordCount: number): void {
+    this.set.bits = grown(this.set.bits, wordCount);
+  }
+}
+
+/** The result of an operator over all words, in a scratch bitset. */
+export function combined(operator: Operator, live: Bits, operands: readonly Bits[], words: number): Bits {
+  const result = borrow(words);
+  copyWords(result, live, 0, words);
+  for (const operand of operands) (operator === 'and' ? andWords : andNotWords)(result, operand, 0, words);
+  // A union is the live rows that are not outside every operand.
+  if (operator === 'or') for (let word = 0; word < words; word++) result[word] ^= live[word];
+  return result;
+}
+
+function combineAll(operator: Operator, live: Bits, operands: readonly Bits[], set: TrackedSet): void {
+  const result = combined(operator, live, operands, set.wordCount);
+  set.assignWords(result, 0, set.wordCount);
+  giveBack(result);
+}
+
+function combineWords(
+  operator: Operator,
+  live: Bits,
+  operands: readonly Bits[],
+  set: TrackedSet,
+  changed: readonly TrackedSet[],
+  count: number,
+): void {
+  let { words } = changed[0];
+  if (changed.length > 1) {
+    words = dirty = grown(dirty, count);
+    let at = 0;
+    for (const { words: own, changes } of changed) for (let i = 0; i < changes; i++) words[at++] = own[i];
+    sortPrefix(words, count);
+  }
+  const invert = operator === 'and' ? 0 : -1;
+  const outside = operator === 'or' ? -1 : 0;
+  set.reserve(count);
+  // A word that is listed twice differs only the first time.
+  for (let i = 0; i < count; i++) {
+    const word = words[i];
+    let value = -1;
+    for (let k = 0; k < operands.length; k++) value &= operands[k][word] ^ invert;
+    set.assign(word, (value ^ outside) & live[word]);
+  }
+}
+
+/** A single write changes a word or two, which is not worth a call into the native sort. */
+function sortPrefix(words: Int32Array, count: number): void {
+  for (let i = 1; i < count; i++) {
+    if (words[i] < words[i - 1]) return void words.subarray(0, count).sort();
+  }
+}

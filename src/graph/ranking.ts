@@ -1,0 +1,93 @@
+import { findEarly } from '../match/find.js';
+import { EVERYTHING } from '../match/compile.js';
+import { isWalkable, walkIndex } from '../match/walk.js';
+import type { Catalog } from '../indexes/catalog.js';
+import { filterSlots, mergeSorted, withoutSorted } from '../sets/arrays.js';
+import { has, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
+import type { Ordering } from '../storage/ordering.js';
+import type { IntersectionNode } from './intersection-node.js';
+import { Cursor } from './node.js';
+
+/** After a walk has failed, this many steps go by deltas before another is tried. */
+const PATIENCE = 16;
+
+/** The first rows of a node in one order, with some to spare, so that most removals need no search for more. */
+export class Ranking {
+  readonly ordering: Ordering;
+  private readonly catalog: Catalog;
+  private readonly node: IntersectionNode;
+  private readonly cursor: Cursor;
+  private ranked: Slots = NO_SLOTS;
+  /** Whether `ranked` is the whole node. */
+  private isComplete = false;
+  private waiting = 0;
+
+  constructor(catalog: Catalog, node: IntersectionNode, ordering: Ordering) {
+    this.catalog = catalog;
+    this.node = node;
+    this.cursor = new Cursor(node);
+    this.ordering = ordering;
+  }
+
+  /** At least the first `count` rows, or all. The same array means that nothing has changed. */
+  first(count: number): Slots {
+    const gesture = --this.waiting < 0 ? this.node.gesture() : undefined;
+    if (gesture) {
+      const walked = this.walk(count, (slot) => gesture.has(slot), true);
+      if (walked) return walked;
+      this.waiting = PATIENCE;
+    }
+
+    const change = this.cursor.advance();
+    const { set } = this.node;
+    const spare = 2 * count + 32;
+    const isSmall =
+      change === 'delta' &&
+      set.added + set.removed < Math.max(256, Math.min(set.size, spare + this.catalog.store.wordCount) >> 2);
+    if (isSmall) this.applyDelta(spare);
+    if ((change !== 'none' && !isSmall) || (this.ranked.length < count && !this.isComplete)) {
+      const { bits, wordCount } = set;
+      this.ranked =
+        (this.ordering.keys.length === 0
+          ? findEarly(this.catalog.store, EVERYTHING, spare, bits)
+          : this.walk(spare, (slot) => has(bits, slot), this.node.feeds.length > 0)) ??
+        this.ordering.first(slotsOf(bits, 0, wordCount), spare);
+      this.isComplete = this.ranked.length < spare;
+    }
+    return this.ranked;
+  }
+
+  private walk(count: number, isMember: (slot: number) => boolean, isControlled: boolean): Slots | undefined {
+    const { ordering, catalog } = this;
+    if (!isWalkable(ordering) || count > catalog.store.length >> 4) return undefined;
+    const sorted = catalog.sorted(ordering.keys[0].field);
+    const index = isControlled ? sorted.forControl() : sorted.forRead();
+    return index && walkIndex(catalog.store, index, ordering, count, isMember, this.node.bounds());
+  }
+
+  private applyDelta(spare: number): void {
+    const { ordering, isComplete } = this;
+    const { set } = this.node;
+    // A dead slot still compares, so the last row marks how far `ranked` is right even if it has just left.
+    const last = this.ranked[this.ranked.length - 1];
+    const within = (sign: 1 | -1): Slots => {
+      const slots: number[] = [];
+      set.eachChanged(sign, (changed) => {
+        for (let i = 0; i < changed.length; i++) {
+          if (isComplete || (last !== undefined && ordering.compare(changed[i], last) <= 0))
+            slots.push(changed[i]);
+        }
+      });
+      return slots.length > 0 ? ordering.sort(new Int32Array(slots)) : NO_SLOTS;
+    };
+    const kept =
+      set.removed * 16 > this.ranked.length
+        ? filterSlots(this.ranked, (slot) => has(set.bits, slot))
+        : withoutSorted(this.ranked, within(-1), ordering.compare);
+    this.ranked = mergeSorted(kept, within(1), ordering.compare);
+    if (this.ranked.length > 2 * spare) {
+      this.ranked = this.ranked.slice(0, spare);
+      this.isComplete = false;
+    }
+  }
+}

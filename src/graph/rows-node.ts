@@ -1,0 +1,22 @@
+import type { Catalog } from '../indexes/catalog.js';
+import type { Engine } from '../match/matcher.js';
+import { Node } from './node.js';
+
+/** The table's live rows. Every other node reads it, so a write is one more delta. */
+export class RowsNode extends Node {
+  readonly kind = 'table';
+
+  constructor(engine: Engine) {
+    super(engine, []);
+  }
+
+  protected refresh({ store }: Catalog, isFresh: boolean): void {
+    const touched = store.takeTouched();
+    this.run((set) => {
+      if (isFresh || !touched) return set.assignWords(store.live, 0, store.wordCount);
+      set.reserve(touched.length);
+      // A word that is listed twice differs only the first time.
+      for (const word of touched.sort((a, b) => a - b)) set.assign(word, store.live[word]);
+    });
+  }
+}

@@ -1,0 +1,50 @@
+import type { Aggregate } from '../query/reads.js';
+import type { ScalarColumn } from '../storage/columns.js';
+import type { Store } from '../storage/store.js';
+import { Distinct } from './distinct.js';
+import { Extreme } from './extreme.js';
+import type { Measure } from './measure.js';
+import { Sum } from './sum.js';
+
+/** The measures behind a read's aggregates, and the way to read them out. */
+export class Aggregates {
+  readonly measures: Measure[] = [];
+  private readonly names: readonly string[];
+  private readonly readers: readonly ((group: number, count: number) => unknown)[];
+
+  constructor(store: Store, aggregates: readonly Aggregate[]) {
+    this.names = aggregates.map(({ name }) => name);
+    this.readers = aggregates.map((aggregate) => {
+      if (aggregate.op === 'count') return (_, count) => count;
+      const { op } = aggregate;
+      const field = store.fields.get(aggregate.column);
+      const column = store.column<ScalarColumn>(field);
+      const isExtreme = op === 'min' || op === 'max';
+      const measure = isExtreme
+        ? new Extreme(column.vector, op === 'min' ? 1 : -1)
+        : op === 'distinct'
+          ? new Distinct(column)
+          : new Sum(column.vector, op === 'avg');
+      this.measures.push(measure);
+      return (group, count) => {
+        if (count === 0) return op === 'sum' || op === 'distinct' ? 0 : null;
+        return isExtreme ? field.decode(measure.figureOf(group)) : measure.figureOf(group);
+      };
+    });
+  }
+
+  first(group: number, count: number): unknown {
+    return this.readers[0](group, count);
+  }
+
+  /** Adds each aggregate of a group with `count` rows to its entry in the result. */
+  addTo<Entry extends object>(entry: Entry, group: number, count: number): Entry {
+    for (let i = 0; i < this.names.length; i++) setOwn(entry, this.names[i], this.readers[i](group, count));
+    return entry;
+  }
+}
+
+export function setOwn(target: object, name: string, value: unknown): void {
+  if (name !== '__proto__') (target as Record<string, unknown>)[name] = value;
+  else Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
+}

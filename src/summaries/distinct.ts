@@ -1,0 +1,36 @@
+import type { Slots } from '../sets/bits.js';
+import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
+import { type Measure, valuesAt } from './measure.js';
+
+export class Distinct implements Measure {
+  private readonly column: ScalarColumn;
+  /** For each group, how many rows have each number or code. */
+  private occurrences: (Map<number, number> | undefined)[] = [];
+
+  constructor(column: ScalarColumn) {
+    this.column = column;
+  }
+
+  reserve(): void {}
+
+  clear(): void {
+    this.occurrences = [];
+  }
+
+  update(slots: Slots, groups: Int32Array, sign: 1 | -1): void {
+    const values = valuesAt(this.column.vector, slots);
+    const missingCode = this.column instanceof CodedColumn ? 0 : NaN;
+    for (let i = 0; i < slots.length; i++) {
+      const value = values[i];
+      if (Number.isNaN(value) || value === missingCode) continue;
+      const seen = (this.occurrences[groups[i]] ??= new Map());
+      const count = (seen.get(value) ?? 0) + sign;
+      if (count === 0) seen.delete(value);
+      else seen.set(value, count);
+    }
+  }
+
+  figureOf(group: number): number {
+    return this.occurrences[group]?.size ?? 0;
+  }
+}

@@ -1,0 +1,55 @@
+import { grown } from '../sets/arrays.js';
+import type { Slots } from '../sets/bits.js';
+import type { SlotSet } from '../sets/slot-set.js';
+import type { TrackedSet } from '../sets/tracked-set.js';
+import { type Grouping, ONE_GROUP } from './grouping.js';
+import type { Measure } from './measure.js';
+
+/** The row count and measures of each group of a set of rows. */
+export class Totals {
+  /** It may be shorter than the grouping, or longer; a group beyond it has no rows. */
+  counts: Int32Array;
+  readonly grouping: Grouping;
+  readonly measures: readonly Measure[];
+  /** A plain count needs no look at the rows. */
+  private readonly isPlainCount: boolean;
+
+  constructor(grouping: Grouping, measures: readonly Measure[] = []) {
+    this.counts = new Int32Array(grouping.size);
+    this.grouping = grouping;
+    this.measures = measures;
+    this.isPlainCount = grouping === ONE_GROUP && measures.length === 0;
+  }
+
+  update(rows: Slots, sign: 1 | -1): void {
+    if (this.isPlainCount) {
+      this.counts[0] += sign * rows.length;
+      return;
+    }
+    const { slots, groups } = this.grouping.assign(rows);
+    const { size } = this.grouping;
+    const counts = (this.counts = grown(this.counts, size));
+    if (size === 1) counts[0] += sign * slots.length;
+    else for (let i = 0; i < slots.length; i++) counts[groups[i]] += sign;
+    for (const measure of this.measures) {
+      measure.reserve(size);
+      measure.update(slots, groups, sign);
+    }
+  }
+
+  recount(set: SlotSet): void {
+    this.counts.fill(0);
+    for (const measure of this.measures) measure.clear();
+    if (this.isPlainCount) this.counts[0] = set.size;
+    else set.each((slots) => this.update(slots, 1));
+  }
+
+  /** Follows the set's delta, or recounts if the set is now the smaller of the two. */
+  follow(set: TrackedSet): void {
+    if (this.isPlainCount || set.size < set.added + set.removed) return this.recount(set);
+    // Additions go first, as one may take the place of an extreme that is about to go.
+    set.eachChanged(1, (slots) => this.update(slots, 1));
+    set.eachChanged(-1, (slots) => this.update(slots, -1));
+    if (this.measures.some((measure) => measure.isStale)) this.recount(set);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Catalog } from '../indexes/catalog.js';
+import { fail, show } from '../schema/errors.js';
+import type { AnyRow } from '../schema/row-encoder.js';
+import { type Cell, equal } from '../schema/values.js';
+import type { Store } from '../storage/store.js';
+
+/** Past this many rows loaded into an empty table, hash tables are dropped until a lookup needs them. */
+const BULK = 1024;
+
+/** The changes of one write. They take effect as they are made, are checked at the end, and can be undone. */
+export class Edit {
+  readonly store: Store;
+  private readonly catalog: Catalog;
+  private readonly firstNew: number;
+  private readonly killed: number[] = [];
+
+  constructor(catalog: Catalog) {
+    this.catalog = catalog;
+    this.store = catalog.store;
+    this.firstNew = catalog.store.length;
+  }
+
+  insert(cells: readonly Cell[], object: AnyRow | undefined): void {
+    this.store.append(cells, object);
+  }
+
+  /** Gives a row a new version, which keeps its place in insertion order. */
+  replace(slot: number, cells: readonly Cell[], object: AnyRow | undefined): void {
+    const { store } = this;
+    const isSame =
+      (!store.objects || store.objects[slot] === object) &&
+      cells.every((cell, i) => equal(cell, store.columns[i].cell(slot)));
+    if (isSame) return;
+    this.delete(slot);
+    store.append(cells, object, slot);
+  }
+
+  delete(slot: number): void {
+    this.store.kill(slot);
+    this.killed.push(slot);
+  }
+
+  /** Checks uniqueness once all changes are made, so that two rows may swap their values. */
+  finish(): void {
+    const { store, firstNew } = this;
+    for (const [field, index] of this.catalog.unique) {
+      const slot = index.admit();
+      if (slot >= 0) {
+        const row =
+          store.length - firstNew > 1 && this.killed.length === 0 ? ` (row ${slot - firstNew})` : '';
+        const value = show(field.decode(store.column(field).cell(slot)));
+        fail(
+          'DUPLICATE_KEY',
+          `Column ${show(field.name)} is unique, and ${value}${row} is taken. Use another value, or upsert.`,
+        );
+      }
+      if (firstNew === 0 && store.length > BULK) index.shed();
+    }
+  }
+
+  /** Later edits must have been undone first. */
+  undo(): void {
+    const { store } = this;
+    for (let slot = this.firstNew; slot < store.length; slot++) if (store.isLive(slot)) store.kill(slot);
+    for (const slot of this.killed) {
+      store.revive(slot);
+      for (const index of this.catalog.unique.values()) index.restore(slot);
+    }
+  }
+}

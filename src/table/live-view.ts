@@ -1,0 +1,92 @@
+import { LocalDiff } from '../diffs/local-diff.js';
+import { RowCache } from '../diffs/row-cache.js';
+import { Tracker } from '../diffs/tracker.js';
+import { isVisible } from '../diffs/transition.js';
+import type { GraphEngine, Lease } from '../graph/graph.js';
+import type { Node } from '../graph/node.js';
+import type { Catalog } from '../indexes/catalog.js';
+import type { Plan } from '../query/plan.js';
+import type { Read } from '../query/reads.js';
+import type { ParamReader } from '../reactive/param.js';
+import { equal } from '../schema/values.js';
+import { UNCHANGED, type View } from '../summaries/scope.js';
+import { summaryView } from '../summaries/summary-view.js';
+import { LiveTally } from '../summaries/tally.js';
+
+/** A live read: the node that it follows, and a view that gives each new result or else `UNCHANGED`. */
+export interface LiveView {
+  readonly node: Node;
+  readonly next: View;
+}
+
+function distinct(view: View): View {
+  let last: unknown = UNCHANGED;
+  return () => {
+    const result = view();
+    if (result === UNCHANGED || equal(result, last)) return UNCHANGED;
+    // Subscribers often sort or reverse the array that they are given.
+    last = Array.isArray(result) ? result.slice() : result;
+    return result;
+  };
+}
+
+/** The plan of just the first row. A limit that is an input may be 0, so it stays. */
+function firstRowOf(plan: Plan): Plan {
+  const { limit = { value: 1 } } = plan;
+  return { ...plan, limit: limit.stream ? limit : { value: Math.min(1, limit.value) } };
+}
+
+export function liveView(
+  engine: GraphEngine,
+  lease: Lease,
+  plan: Plan,
+  read: Read,
+  readParam: ParamReader,
+): LiveView {
+  const { graph } = engine;
+  if (read.kind === 'changes') {
+    const node = graph.result(lease, plan);
+    const tracker = new Tracker(node, plan, readParam);
+    const next = (): unknown => {
+      const transition = tracker.advance();
+      return transition && isVisible(transition) ? new LocalDiff(transition) : UNCHANGED;
+    };
+    return { node, next };
+  }
+
+  if (read.kind === 'rows' || read.kind === 'first' || read.kind === 'iterate') {
+    const node = graph.result(lease, read.kind === 'first' ? firstRowOf(plan) : plan, true);
+    const tracker = new Tracker(node, plan, readParam);
+    const cache = new RowCache();
+    const next = (): unknown => {
+      const transition = tracker.advance();
+      if (!transition) return UNCHANGED;
+      const rows = cache.rowsAfter(transition);
+      return read.kind === 'first' ? rows[0] : rows;
+    };
+    return { node, next: distinct(next) };
+  }
+
+  const node = graph.result(lease, plan);
+  const rows = graph.rows(lease);
+  let current: { catalog: Catalog; view: View } | undefined;
+  const next = (): unknown => {
+    const { catalog } = engine;
+    if (current?.catalog !== catalog) {
+      const view = summaryView(
+        {
+          catalog,
+          isLive: true,
+          read: readParam,
+          tally: (grouping, measures) => new LiveTally(node, grouping, measures),
+          tallyTable: (grouping, measures) => new LiveTally(rows, grouping, measures),
+        },
+        plan,
+        read,
+      );
+      current = { catalog, view };
+    }
+    return current.view();
+  };
+  return { node, next: distinct(next) };
+}
