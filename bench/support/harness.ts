@@ -1,0 +1,75 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import type { Measurement, Measurements } from './measure.js';
+import { report } from './report.js';
+
+export interface Setting {
+  rows: number;
+  seed: number;
+  variant?: string;
+}
+
+export type Engine = (setting: Setting) => Promise<Measurements>;
+
+const { values: flags } = parseArgs({
+  options: {
+    rows: { type: 'string' },
+    seed: { type: 'string', default: '1' },
+    variant: { type: 'string' },
+    only: { type: 'string' },
+    child: { type: 'string' },
+  },
+});
+
+async function inOwnProcess(engine: string, setting: Setting): Promise<Measurements> {
+  const execArgv = [...process.execArgv, '--expose-gc', '--max-old-space-size=12000'];
+  const child = fork(process.argv[1], ['--child', JSON.stringify({ engine, setting })], { execArgv });
+  let measurements: Measurements | undefined;
+  child.on('message', (message) => (measurements = message as Measurements));
+  await once(child, 'close');
+  if (!measurements) throw new Error(`${engine} failed.`);
+  return measurements;
+}
+
+/**
+ * Runs each engine in a process of its own, one after another, and prints a table per setting.
+ * Flags: `--rows 5000,80000`, `--seed 2`, `--variant shuffled`, `--only Sluice,loop`.
+ */
+export async function compare(
+  title: string,
+  engines: Record<string, Engine>,
+  settings: Omit<Setting, 'seed'>[],
+): Promise<void> {
+  if (flags.child) {
+    const { engine, setting } = JSON.parse(flags.child) as { engine: string; setting: Setting };
+    process.send!(await engines[engine](setting), () => process.exit());
+    return;
+  }
+  const chosen =
+    flags.rows?.split(',').map((rows) => ({ rows: Number(rows), variant: flags.variant })) ?? settings;
+  for (const { rows, variant } of chosen) {
+    const results: Record<string, Measurements> = {};
+    for (const engine of flags.only?.split(',') ?? Object.keys(engines)) {
+      results[engine] = await inOwnProcess(engine, { rows, variant, seed: Number(flags.seed) });
+    }
+    console.log(
+      report(`${title}, ${rows.toLocaleString('en')} rows${variant ? `, ${variant}` : ''}`, results),
+    );
+  }
+}
+
+/** The heap and array buffers in use once garbage is collected. */
+export async function bytesInUse(): Promise<number> {
+  for (let round = 0; round < 4; round++) {
+    await setImmediate();
+    globalThis.gc!();
+  }
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+export async function bytesPerRow(baseline: number, rows: number): Promise<Measurement> {
+  return { samples: [((await bytesInUse()) - baseline) / rows], unit: 'B' };
+}
