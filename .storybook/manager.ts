@@ -1,0 +1,7 @@
+import { addons } from 'storybook/manager-api';
+import { create } from 'storybook/theming';
+
+addons.setConfig({
+  theme: create({ base: 'dark', brandTitle: 'Sluice' }),
+  layoutCustomisations: { showPanel: () => false, showToolbar: () => false },
+});

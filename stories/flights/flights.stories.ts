@@ -1,0 +1,17 @@
+import type { Meta, StoryObj } from '@storybook/html-vite';
+import { story } from '../shared/page.js';
+import { dashboard } from './dashboard.js';
+import { loadFlights } from './load.js';
+import { FLIGHT_COUNT, FLIGHTS_CREDIT } from './schema.js';
+
+export default { title: 'Flights' } satisfies Meta;
+
+export const Dashboard: StoryObj = story(
+  {
+    title: 'Three million flights',
+    summary:
+      'Drag across any chart. Every figure is exact, and worked out in this tab from the rows that changed.',
+    credit: FLIGHTS_CREDIT,
+  },
+  async (page) => [dashboard(await loadFlights(page, FLIGHT_COUNT))],
+);
