@@ -13,7 +13,7 @@ export class CustomIndex {
   private readonly structure: SearchIndex<never, AnyRow>;
   private readonly projection: Projection;
   private held: Bits = NO_SLOTS;
-  private version = 0;
+  private version = -1;
 
   constructor(store: Store, definition: SearchIndexDefinition) {
     this.store = store;
