@@ -1,18 +1,27 @@
 import { Observable, type Subscribable, type Subscription } from 'rxjs';
 import { hold } from './scheduler.js';
 
-/** An RxJS observable, or anything with `Symbol.observable`. */
+/** A Preact signal or a Svelte store. */
+interface Signal<T> {
+  subscribe(listener: (value: T) => void): () => void;
+}
+
+/** An RxJS observable, anything with `Symbol.observable`, or a signal. */
 export type Stream<T> =
   | Observable<T>
   | { [Symbol.observable](): Subscribable<T> }
-  | { '@@observable'(): Subscribable<T> };
+  | { '@@observable'(): Subscribable<T> }
+  | Signal<T>;
 
 /** The way to subscribe to a value, if it is an observable. A polyfill may define the symbol at any time. */
 function interopOf(value: unknown): (() => Subscribable<unknown>) | undefined {
   if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return undefined;
   const members = value as Record<string | symbol, unknown>;
   const method = members['@@observable'] ?? (Symbol.observable && members[Symbol.observable]);
-  return typeof method === 'function' ? (method as () => Subscribable<unknown>) : undefined;
+  if (typeof method === 'function') return method as () => Subscribable<unknown>;
+  if (typeof members.subscribe !== 'function') return undefined;
+  const signal = value as Signal<unknown>;
+  return () => new Observable((subscriber) => signal.subscribe((current) => subscriber.next(current)));
 }
 
 export function isStream(value: unknown): value is Stream<unknown> {
