@@ -1,0 +1,2 @@
+export { useInput } from './use-input.js';
+export { useLive } from './use-live.js';
