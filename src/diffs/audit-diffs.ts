@@ -1,10 +1,14 @@
 import { audit, defer, filter, map, type MonoTypeOperatorFunction, type ObservableInput, tap } from 'rxjs';
 import type { Diff } from '../query/results.js';
 import { fail, show } from '../schema/errors.js';
-import { LocalDiff } from './local-diff.js';
 
-function checked(diff: unknown): LocalDiff {
-  if (diff instanceof LocalDiff) return diff;
+/** The diffs of every back end can merge a run from one subscription into its net effect, if it has one. */
+interface Mergeable {
+  until(last: Mergeable): unknown;
+}
+
+function checked(diff: unknown): Mergeable {
+  if (typeof (diff as Partial<Mergeable> | null)?.until === 'function') return diff as Mergeable;
   return fail('INVALID_VALUE', `auditDiffs takes the diffs of changes$() as they come, not ${show(diff)}.`);
 }
 
@@ -19,7 +23,7 @@ export function auditDiffs<D extends Diff<any, any>>(
 ): MonoTypeOperatorFunction<D> {
   return (diffs$) =>
     defer(() => {
-      let first: LocalDiff | undefined;
+      let first: Mergeable | undefined;
       return diffs$.pipe(
         tap((diff) => {
           // A reset makes all before it void.
@@ -29,7 +33,7 @@ export function auditDiffs<D extends Diff<any, any>>(
         map((last) => {
           const from = first!;
           first = undefined;
-          return (from === checked(last) ? last : LocalDiff.between(from, checked(last))) as D | undefined;
+          return (from === checked(last) ? last : from.until(checked(last))) as D | undefined;
         }),
         filter((diff) => diff !== undefined),
       );

@@ -45,9 +45,13 @@ export class LocalDiff implements Diff<AnyRow> {
     });
   }
 
-  /** The net effect of a run of diffs from one subscription; `undefined` if there is none. */
-  static between(first: LocalDiff, last: LocalDiff): LocalDiff | undefined {
-    const transition = transitionOf(first.#transition.before, last.#transition.after);
+  static transitionOf(diff: LocalDiff): Transition {
+    return diff.#transition;
+  }
+
+  /** The net effect of the run of diffs from this one to `last`; `undefined` if there is none. */
+  until(last: LocalDiff): LocalDiff | undefined {
+    const transition = transitionOf(this.#transition.before, last.#transition.after);
     return isVisible(transition) ? new LocalDiff(transition) : undefined;
   }
 }

@@ -25,7 +25,7 @@ export interface Backend {
   find(column: string | undefined, cell: Scalar): unknown;
   write(write: Write): unknown;
   transaction<T>(work: () => T): T;
-  explain(plan: Plan): Explanation;
+  explain(plan: Plan): Explanation | Promise<Explanation>;
   dispose(): void;
 }
 

@@ -40,6 +40,12 @@ export function isWindowed(plan: Plan): boolean {
   return plan.offset !== undefined || plan.limit !== undefined;
 }
 
+/** The plan of just the first row. A limit that is an input may be 0, so it stays. */
+export function firstRowOf(plan: Plan): Plan {
+  const { limit = { value: 1 } } = plan;
+  return { ...plan, limit: limit.stream ? limit : { value: Math.min(1, limit.value) } };
+}
+
 /** The params that `windowOf` reads. */
 export function windowParams({ order, offset, limit }: Plan): Param<unknown>[] {
   const params = [...order.flatMap(({ keys, descending }) => [keys, descending]), offset, limit];

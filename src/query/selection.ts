@@ -187,8 +187,8 @@ export abstract class Selection<S extends Schema = Schema, R = Row<S>, Out = R, 
     return this.write({ op: 'delete', plan: this.#plan });
   }
 
-  explain(): Explanation {
-    return this.#plan.backend.explain(this.#plan);
+  explain(): Answer<M, Explanation> {
+    return this.#plan.backend.explain(this.#plan) as Answer<M, Explanation>;
   }
 
   /** The query with its inputs' current values, for `table.fromJSON`. */

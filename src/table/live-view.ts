@@ -5,7 +5,7 @@ import { isVisible } from '../diffs/transition.js';
 import type { GraphEngine, Lease } from '../graph/graph.js';
 import type { Node } from '../graph/node.js';
 import type { Catalog } from '../indexes/catalog.js';
-import type { Plan } from '../query/plan.js';
+import { firstRowOf, type Plan } from '../query/plan.js';
 import type { Read } from '../query/reads.js';
 import type { ParamReader } from '../reactive/param.js';
 import { equal } from '../schema/values.js';
@@ -21,19 +21,23 @@ export interface LiveView {
 
 function distinct(view: View): View {
   let last: unknown = UNCHANGED;
+  /** Where two lists last differed, and so most likely will again. */
+  let witness = 0;
+  const isSame = (result: unknown, before: unknown): boolean => {
+    if (!Array.isArray(result) || !Array.isArray(before)) return equal(result, before);
+    if (result.length !== before.length || !equal(result[witness], before[witness])) return false;
+    witness = result.findIndex((item, i) => !equal(item, before[i]));
+    if (witness >= 0) return false;
+    witness = 0;
+    return true;
+  };
   return () => {
     const result = view();
-    if (result === UNCHANGED || equal(result, last)) return UNCHANGED;
+    if (result === UNCHANGED || isSame(result, last)) return UNCHANGED;
     // Subscribers often sort or reverse the array that they are given.
     last = Array.isArray(result) ? result.slice() : result;
     return result;
   };
-}
-
-/** The plan of just the first row. A limit that is an input may be 0, so it stays. */
-function firstRowOf(plan: Plan): Plan {
-  const { limit = { value: 1 } } = plan;
-  return { ...plan, limit: limit.stream ? limit : { value: Math.min(1, limit.value) } };
 }
 
 export function liveView(
@@ -58,13 +62,15 @@ export function liveView(
     const node = graph.result(lease, read.kind === 'first' ? firstRowOf(plan) : plan, true);
     const tracker = new Tracker(node, plan, readParam);
     const cache = new RowCache();
+    // A caller's own object may have been changed in place and upserted, so only its cells tell what is new.
+    const isOwnObjects = engine.catalog.store.objects !== undefined && !plan.select;
     const next = (): unknown => {
       const transition = tracker.advance();
-      if (!transition) return UNCHANGED;
+      if (!transition || (isOwnObjects && !isVisible(transition))) return UNCHANGED;
       const rows = cache.rowsAfter(transition);
       return read.kind === 'first' ? rows[0] : rows;
     };
-    return { node, next: distinct(next) };
+    return { node, next: isOwnObjects ? next : distinct(next) };
   }
 
   const node = graph.result(lease, plan);

@@ -67,10 +67,14 @@ export class LocalBackend implements GraphEngine {
   }
 
   find(column: string | undefined, cell: Scalar): unknown {
+    const slot = this.slotOf(column, cell);
+    return slot < 0 ? undefined : Projection.of(this.catalog.store).row(slot);
+  }
+
+  /** The slot of the row that `find` gives, or -1. */
+  slotOf(column: string | undefined, cell: Scalar): number {
     this.checkOpen();
-    const { catalog } = this;
-    const slot = column === undefined ? catalog.slotOfKey(cell) : slotBy(catalog, column, cell);
-    return slot < 0 ? undefined : Projection.of(catalog.store).row(slot);
+    return column === undefined ? this.catalog.slotOfKey(cell) : slotBy(this.catalog, column, cell);
   }
 
   write(write: Write): unknown {
@@ -119,7 +123,7 @@ export class LocalBackend implements GraphEngine {
     hold(() => this.outputs.forEach((output) => output.complete()));
   }
 
-  private checkOpen(): void {
+  checkOpen(): void {
     if (this.isDisposed) fail('DISPOSED', 'This table has been disposed.');
   }
 

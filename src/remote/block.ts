@@ -1,0 +1,96 @@
+import type { Plan, SortKey } from '../query/plan.js';
+import type { Field } from '../schema/field.js';
+import type { Fields } from '../schema/fields.js';
+import type { AnyRow } from '../schema/row-encoder.js';
+import { type Cell, equal, type Scalar } from '../schema/values.js';
+
+export type CellReader = (index: number) => Cell;
+
+/** Rows as a back end sent them, by column. */
+export interface BlockData {
+  readonly size: number;
+  /** Each row's place in insertion order. */
+  readonly serials: ArrayLike<number>;
+  /** Opens a column, at most once; gives `undefined` if it was not sent. */
+  column(field: Field): CellReader | undefined;
+  /** Whole rows, where a table holds more than its columns. */
+  readonly objects?: readonly AnyRow[];
+}
+
+/** The columns that a plan's rows are made of. */
+export function shownFields(fields: Fields, select: Plan['select']): readonly Field[] {
+  return select ? fields.list(select) : fields.all;
+}
+
+/** The columns that it takes to show, identify and order those rows. */
+export function neededFields(fields: Fields, select: Plan['select'], order: readonly SortKey[]): Field[] {
+  const sorted = order.map(({ column }) => fields.get(column));
+  return [...new Set([...shownFields(fields, select), ...sorted, ...(fields.key ? [fields.key] : [])])];
+}
+
+/** Some rows of a remote table. It never changes, and a column costs nothing until it is read. */
+export class Block {
+  readonly size: number;
+  readonly fields: Fields;
+  private readonly shown: readonly Field[];
+  private readonly data: BlockData;
+  private readonly readers: (CellReader | undefined)[] = [];
+  private blank: AnyRow | undefined;
+
+  constructor(fields: Fields, select: Plan['select'], data: BlockData) {
+    this.size = data.size;
+    this.fields = fields;
+    this.shown = shownFields(fields, select);
+    this.data = data;
+  }
+
+  cell(field: Field, index: number): Cell {
+    const read = (this.readers[field.index] ??=
+      this.data.column(field) ?? field.refuse(undefined, 'this result leaves it out. Add it to select'));
+    return read(index);
+  }
+
+  serial(index: number): number {
+    return this.data.serials[index];
+  }
+
+  keyCell(index: number): Scalar {
+    const { key } = this.fields;
+    return key ? (this.cell(key, index) as Scalar) : this.serial(index);
+  }
+
+  row(index: number): AnyRow {
+    if (this.data.objects) return this.data.objects[index];
+    const row = { ...(this.blank ??= Object.fromEntries(this.shown.map(({ name }) => [name, null]))) };
+    for (const field of this.shown) row[field.name] = field.decode(this.cell(field, index));
+    return row;
+  }
+
+  rows(): AnyRow[] {
+    return Array.from({ length: this.size }, (_, index) => this.row(index));
+  }
+
+  /** Whether a row reads the same here as one does in another block of the same result. */
+  sameRow(index: number, other: Block, otherIndex: number): boolean {
+    return (
+      this.shown.every((field) => equal(this.cell(field, index), other.cell(field, otherIndex))) &&
+      equal(this.data.objects?.[index], other.data.objects?.[otherIndex])
+    );
+  }
+}
+
+/** One row of a block. */
+export interface RowRef {
+  readonly block: Block;
+  readonly index: number;
+}
+
+export function refsOf(block: Block): RowRef[] {
+  const refs = new Array<RowRef>(block.size);
+  for (let index = 0; index < block.size; index++) refs[index] = { block, index };
+  return refs;
+}
+
+export function keyOfRef({ block, index }: RowRef): Scalar {
+  return block.keyCell(index);
+}
