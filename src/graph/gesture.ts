@@ -1,11 +1,13 @@
 import type { SortedIndex } from '../indexes/sorted-index.js';
-import { lengthOf, type Spans, symmetricDifference } from '../indexes/spans.js';
+import type { Spans } from '../indexes/spans.js';
 import { EVERYTHING } from '../match/compile.js';
 import type { Matcher } from '../match/matcher.js';
-import { type Bits, copyWords, has, type Slots, slotsOf } from '../sets/bits.js';
+import { type Bits, copyWords, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
+import { intersectAll, keepMembers } from '../sets/kernels.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import { chunk, CHUNK, type ChunkVisitor } from '../sets/slot-set.js';
 import type { Store } from '../storage/store.js';
+import type { Node } from './node.js';
 
 /**
  * A run of steps in which one control of an intersection moves and nothing else does. The result is then some
@@ -16,50 +18,52 @@ export class Gesture {
   readonly index: SortedIndex;
   matcher: Matcher = EVERYTHING;
   spans: Spans = [];
-  /** How many rows the latest step passed over. */
-  travelled = 0;
-  /** The live rows that pass all the other operands. */
-  private readonly rest: Bits;
+  moves = 0;
+  private readonly others: readonly Node[];
+  private restBits: Bits | undefined;
+  private isRestEverything = false;
 
-  constructor(store: Store, index: SortedIndex, rest: Bits) {
+  constructor(store: Store, index: SortedIndex, others: readonly Node[]) {
     this.store = store;
     this.index = index;
-    this.rest = rest;
+    this.others = others;
+  }
+
+  /** The live rows that pass all the other operands. */
+  get rest(): Bits {
+    if (this.restBits) return this.restBits;
+    const { live, wordCount, size, length } = this.store;
+    for (const other of this.others) other.pull();
+    const on = this.others.filter((other) => !other.isOff).map((other) => other.set.bits);
+    this.isRestEverything = on.length === 0 && size === length;
+    if (on.length === 0) return (this.restBits = live);
+    intersectAll((this.restBits = new Int32Array(wordCount)), live, on, 0, wordCount);
+    return this.restBits;
   }
 
   /** A control that is off has no matcher. */
-  moveTo(matcher: Matcher | undefined): void {
-    const spans = matcher ? matcher.spanned!.spans(this.index) : [0, this.index.covered];
-    this.travelled = this.spans.length > 0 ? lengthOf(symmetricDifference(this.spans, spans)) : 0;
+  moveTo(matcher: Matcher | undefined, spans: Spans): void {
     this.matcher = matcher ?? EVERYTHING;
     this.spans = spans;
-  }
-
-  has(slot: number): boolean {
-    return has(this.rest, slot) && this.matcher.test(slot);
+    this.moves++;
   }
 
   /** Visits the rows of `rest` at positions `[from, to)` of the index. */
   eachBetween(from: number, to: number, visit: ChunkVisitor): void {
     const { rest } = this;
-    const { order } = this.index;
     for (; from < to; from += CHUNK) {
-      let filled = 0;
-      for (let position = from, end = Math.min(to, from + CHUNK); position < end; position++) {
-        const slot = order[position];
-        chunk[filled] = slot;
-        filled += (rest[slot >> 5] >>> slot) & 1;
-      }
-      if (filled > 0) visit(chunk.subarray(0, filled));
+      const slots = this.index.order.subarray(from, Math.min(to, from + CHUNK));
+      visit(this.isRestEverything ? slots : chunk.subarray(0, keepMembers(slots, rest, chunk)));
     }
   }
 
-  /** The result's rows that the index does not cover. */
-  tail(): Slots {
+  /** The rows that the index does not cover and that are in the result under `matcher`. */
+  tail(matcher: Matcher): Slots {
+    if (this.index.covered === this.store.length) return NO_SLOTS;
     const [from, to] = [this.index.covered >> 5, this.store.wordCount];
     const bits = borrow(to);
     copyWords(bits, this.rest, from, to);
-    this.matcher.narrow(bits, from, to);
+    matcher.narrow(bits, from, to);
     const slots = slotsOf(bits, from, to);
     giveBack(bits);
     return slots;

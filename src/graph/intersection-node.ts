@@ -1,12 +1,11 @@
 import type { Engine, Spanned } from '../match/matcher.js';
-import { giveBack } from '../sets/pool.js';
+
 import { Gesture } from './gesture.js';
 import { LeafNode } from './leaf-node.js';
 import type { Node } from './node.js';
-import { combined, OperatorNode } from './operator-node.js';
+import { OperatorNode } from './operator-node.js';
 
-/** One control must move this often in a row, on a table at least this large, to count as a gesture. */
-const GESTURE_MOVES = 3;
+/** Below this many rows, running the graph costs no more than setting up a gesture. */
 const GESTURE_ROWS = 4096;
 
 /** A chain of predicates, flattened into one node. It notices when a single one of them keeps moving. */
@@ -21,9 +20,9 @@ export class IntersectionNode extends OperatorNode {
   }
 
   override mark(child?: Node): void {
-    // A write marks `rows` as well as the leaves, so it always ends a gesture.
-    if (child !== this.mover) {
-      this.mover = child;
+    // A write marks `rows` as well as the leaves, and is no move of theirs.
+    if (child !== this.mover || this.rows.isMarkedInThisWave) {
+      this.mover = this.rows.isMarkedInThisWave ? undefined : child;
       this.moves = this.currentAt = 0;
       this.current = undefined;
     }
@@ -35,21 +34,16 @@ export class IntersectionNode extends OperatorNode {
   gesture(): Gesture | undefined {
     const { mover, moves } = this;
     const { store } = this.engine.catalog;
-    if (moves < GESTURE_MOVES || store.length < GESTURE_ROWS || !(mover instanceof LeafNode))
-      return undefined;
+    if (store.length < GESTURE_ROWS || !(mover instanceof LeafNode)) return undefined;
     if (moves === this.currentAt) return this.current;
 
     const { matcher } = mover;
-    const index = matcher ? matcher.spanned?.sorted.forControl() : this.current?.index;
-    if (index !== this.current?.index) {
-      const others = this.children.filter((child) => child !== mover);
-      for (const other of others) other.pull();
-      const on = others.filter((other) => !other.isOff).map((other) => other.set.bits);
-      const rest = combined('and', this.rows.set.bits, on, store.wordCount);
-      this.current = index && new Gesture(store, index, rest.slice(0, store.wordCount));
-      giveBack(rest);
+    const placement = mover.placement(this.current?.index);
+    if (placement?.index !== this.current?.index) {
+      const others = this.operands.filter((operand) => operand !== mover);
+      this.current = placement && new Gesture(store, placement.index, others);
     }
-    this.current?.moveTo(matcher);
+    if (placement) this.current!.moveTo(matcher, placement.spans);
     this.currentAt = moves;
     return this.current;
   }

@@ -1,5 +1,6 @@
 import type { Catalog } from '../indexes/catalog.js';
-import { symmetricDifference } from '../indexes/spans.js';
+import type { SortedIndex } from '../indexes/sorted-index.js';
+import { type Spans, symmetricDifference } from '../indexes/spans.js';
 import { compile } from '../match/compile.js';
 import type { Engine, Matcher } from '../match/matcher.js';
 import { dropOff } from '../query/plan.js';
@@ -7,6 +8,11 @@ import { columnsOf, type Term } from '../query/term.js';
 import type { Feed } from '../reactive/feed.js';
 import type { Node } from './node.js';
 import { PredicateNode } from './predicate-node.js';
+
+interface Placement {
+  readonly index: SortedIndex;
+  readonly spans: Spans;
+}
 
 /** One range, category, search, condition or custom match. When its input moves, it flips only the rows between. */
 export class LeafNode extends PredicateNode {
@@ -18,6 +24,7 @@ export class LeafNode extends PredicateNode {
     | undefined;
   /** What `set` holds the matches of. It is kept while the node is off. */
   private applied: Matcher | undefined;
+  private placed: (Placement & { matcher: Matcher }) | undefined;
 
   constructor(engine: Engine, rows: Node, term: Term) {
     super(engine, [rows]);
@@ -54,8 +61,19 @@ export class LeafNode extends PredicateNode {
     return matcher;
   }
 
+  /** Where the input's rows lie in its column's sorted index, if they are spans of it. Off, it spans all of `last`. */
+  placement(last: SortedIndex | undefined): Placement | undefined {
+    const { matcher } = this;
+    if (!matcher) return last && { index: last, spans: [0, last.covered] };
+    if (this.placed?.matcher !== matcher && matcher.spanned) {
+      const index = matcher.spanned.sorted.forControl();
+      this.placed = { matcher, index, spans: matcher.spanned.spans(index) };
+    }
+    return matcher.spanned && this.placed;
+  }
+
   protected refresh(catalog: Catalog, isFresh: boolean): void {
-    if (isFresh) this.applied = undefined;
+    if (isFresh) this.applied = this.placed = undefined;
     const { matcher, applied } = this;
     if (matcher) {
       if (matcher !== applied) this.move(catalog, applied, matcher);
@@ -66,13 +84,14 @@ export class LeafNode extends PredicateNode {
   }
 
   private move(catalog: Catalog, from: Matcher | undefined, to: Matcher): void {
-    const index = from?.spanned && to.spanned?.sorted.forControl();
+    // A custom index may turn to another column from one input to the next.
+    const index = from?.spanned?.field === to.spanned?.field && to.spanned?.sorted.forControl();
     if (!index || this.tested < index.covered) return this.retest(catalog, to, 0);
     this.toggleSpans(
       catalog,
       to,
       index,
-      symmetricDifference(from.spanned!.spans(index), to.spanned!.spans(index)),
+      symmetricDifference(from!.spanned!.spans(index), to.spanned!.spans(index)),
     );
   }
 

@@ -47,9 +47,13 @@ export abstract class Node implements Dependent {
     for (const child of children) child.dependents.add(this);
   }
 
+  get isMarkedInThisWave(): boolean {
+    return this.markedIn === currentWave();
+  }
+
   mark(_child?: Node): void {
     this.isMarked = true;
-    if (this.markedIn === currentWave()) return;
+    if (this.isMarkedInThisWave) return;
     this.markedIn = currentWave();
     for (const dependent of this.dependents) dependent.mark(this);
   }

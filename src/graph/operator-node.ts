@@ -1,6 +1,7 @@
 import type { Catalog } from '../indexes/catalog.js';
 import type { Engine } from '../match/matcher.js';
-import { andNotWords, andWords, type Bits, copyWords } from '../sets/bits.js';
+import type { Bits } from '../sets/bits.js';
+import { intersectAll } from '../sets/kernels.js';
 import { grown } from '../sets/arrays.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
@@ -66,19 +67,13 @@ export class OperatorNode extends Node {
   }
 }
 
-/** The result of an operator over all words, in a scratch bitset. */
-export function combined(operator: Operator, live: Bits, operands: readonly Bits[], words: number): Bits {
-  const result = borrow(words);
-  copyWords(result, live, 0, words);
-  for (const operand of operands) (operator === 'and' ? andWords : andNotWords)(result, operand, 0, words);
-  // A union is the live rows that are not outside every operand.
-  if (operator === 'or') for (let word = 0; word < words; word++) result[word] ^= live[word];
-  return result;
-}
-
 function combineAll(operator: Operator, live: Bits, operands: readonly Bits[], set: TrackedSet): void {
-  const result = combined(operator, live, operands, set.wordCount);
-  set.assignWords(result, 0, set.wordCount);
+  const words = set.wordCount;
+  const result = borrow(words);
+  intersectAll(result, live, operands, operator === 'and' ? 0 : -1, words);
+  // A union is the live rows that are not outside every operand.
+  if (operator === 'or') intersectAll(result, live, [result], -1, words);
+  set.assignWords(result, 0, words);
   giveBack(result);
 }
 

@@ -3,7 +3,8 @@ import { EVERYTHING } from '../match/compile.js';
 import { isWalkable, walkIndex } from '../match/walk.js';
 import type { Catalog } from '../indexes/catalog.js';
 import { filterSlots, mergeSorted, withoutSorted } from '../sets/arrays.js';
-import { has, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
+import type { Matcher } from '../match/matcher.js';
+import { type Bits, has, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
 import type { Ordering } from '../storage/ordering.js';
 import type { IntersectionNode } from './intersection-node.js';
 import { Cursor } from './node.js';
@@ -32,8 +33,8 @@ export class Ranking {
   /** At least the first `count` rows, or all. The same array means that nothing has changed. */
   first(count: number): Slots {
     const gesture = --this.waiting < 0 ? this.node.gesture() : undefined;
-    if (gesture) {
-      const walked = this.walk(count, (slot) => gesture.has(slot), true);
+    if (gesture && gesture.moves > 1) {
+      const walked = this.walk(count, gesture.rest, gesture.matcher, true);
       if (walked) return walked;
       this.waiting = PATIENCE;
     }
@@ -50,19 +51,19 @@ export class Ranking {
       this.ranked =
         (this.ordering.keys.length === 0
           ? findEarly(this.catalog.store, EVERYTHING, spare, bits)
-          : this.walk(spare, (slot) => has(bits, slot), this.node.feeds.length > 0)) ??
+          : this.walk(spare, bits, EVERYTHING, this.node.feeds.length > 0)) ??
         this.ordering.first(slotsOf(bits, 0, wordCount), spare);
       this.isComplete = this.ranked.length < spare;
     }
     return this.ranked;
   }
 
-  private walk(count: number, isMember: (slot: number) => boolean, isControlled: boolean): Slots | undefined {
+  private walk(count: number, within: Bits, matcher: Matcher, isControlled: boolean): Slots | undefined {
     const { ordering, catalog } = this;
     if (!isWalkable(ordering) || count > catalog.store.length >> 4) return undefined;
     const sorted = catalog.sorted(ordering.keys[0].field);
     const index = isControlled ? sorted.forControl() : sorted.forRead();
-    return index && walkIndex(catalog.store, index, ordering, count, isMember, this.node.bounds());
+    return index && walkIndex(catalog.store, index, ordering, count, within, matcher, this.node.bounds());
   }
 
   private applyDelta(spare: number): void {

@@ -1,5 +1,6 @@
 import { partitionPoint } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
+import { toggleAll } from '../sets/kernels.js';
 import { radixSort } from '../sets/radix-sort.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import { type Spans, total } from './spans.js';
@@ -26,7 +27,7 @@ export class SortedIndex {
     for (let slot = 0; slot < covered; slot++) slots[slot] = slot;
     this.vector = vector;
     this.covered = covered;
-    this.order = radixSort(slots, vector.gather(slots, new Float64Array(covered), 1));
+    this.order = radixSort(slots, vector.data, vector.width.missing);
     this.present = partitionPoint(0, covered, (position) => !Number.isNaN(this.valueAt(position)));
   }
 
@@ -70,7 +71,7 @@ export class SortedIndex {
   toggle(spans: Spans, bits: Bits): void {
     const words = this.covered >> 5;
     total(spans, this.cuts(CHECKPOINTS), words >> 1, {
-      rows: (from, to) => this.toggleRows(from, to, bits),
+      rows: (from, to) => toggleAll(bits, this.order.subarray(from, to)),
       between: (fromCut, toCut) => {
         const checkpoints = (this.checkpoints ??= this.buildCheckpoints());
         const [before, upTo] = [checkpoints[fromCut], checkpoints[toCut]];
@@ -79,15 +80,10 @@ export class SortedIndex {
     });
   }
 
-  private toggleRows(from: number, to: number, bits: Bits): void {
-    const { order } = this;
-    for (let position = from; position < to; position++) bits[order[position] >> 5] ^= 1 << order[position];
-  }
-
   private buildCheckpoints(): Bits[] {
     const bits = new Int32Array(this.covered >> 5);
     return this.cuts(CHECKPOINTS).map((cut, i, cuts) => {
-      if (i > 0) this.toggleRows(cuts[i - 1], cut, bits);
+      if (i > 0) toggleAll(bits, this.order.subarray(cuts[i - 1], cut));
       return bits.slice();
     });
   }

@@ -20,6 +20,17 @@ export function symmetricDifference(a: Spans, b: Spans): Spans {
   return ends;
 }
 
+/** Visits the stretches that `after` has gained (`sign` 1) or lost (-1). */
+export function eachDifference(before: Spans, after: Spans, visit: Totaller['rows']): void {
+  let [i, j, from] = [0, 0, 0];
+  while (i < before.length || j < after.length) {
+    const sign = (j & 1) - (i & 1);
+    const to = j === after.length || before[i] <= after[j] ? before[i++] : after[j++];
+    if (sign !== 0 && from < to) visit(from, to, sign as 1 | -1);
+    from = to;
+  }
+}
+
 function nearestCut(cuts: readonly number[], position: number): number {
   const above = partitionPoint(0, cuts.length - 1, (cut) => cuts[cut] < position);
   return above > 0 && position - cuts[above - 1] < cuts[above] - position ? above - 1 : above;

@@ -94,9 +94,8 @@ export function findInOrder(
   }
   const index =
     isWalkable(ordering) && !matcher.isFilter ? catalog.sorted(ordering.keys[0].field).forRead() : undefined;
-  const isMember = (slot: number): boolean => store.isLive(slot) && matcher.test(slot);
   return (
-    (index && walkIndex(store, index, ordering, count, isMember, [matcher.spanned])) ??
+    (index && walkIndex(store, index, ordering, count, store.live, matcher, [matcher.spanned])) ??
     ordering.first(findAll(store, matcher), count)
   );
 }

@@ -1,6 +1,6 @@
 import type { SortedIndex } from '../indexes/sorted-index.js';
-import type { Spanned } from './matcher.js';
-import type { Slots } from '../sets/bits.js';
+import { type Bits, has, type Slots } from '../sets/bits.js';
+import type { Matcher, Spanned } from './matcher.js';
 import type { Ordering } from '../storage/ordering.js';
 import type { Store } from '../storage/store.js';
 
@@ -10,7 +10,7 @@ export function isWalkable(ordering: Ordering): boolean {
 }
 
 /**
- * The first `count` members in order, found by walking the first key's index. It gives up, with `undefined`, once
+ * The first `count` matches within a set, in order, found by walking the first key's index. It gives up, with `undefined`, once
  * that looks dearer than going through the members. `bounds` are predicates that all members are known to pass.
  */
 export function walkIndex(
@@ -18,10 +18,15 @@ export function walkIndex(
   index: SortedIndex,
   ordering: Ordering,
   count: number,
-  isMember: (slot: number) => boolean,
+  within: Bits,
+  matcher: Matcher,
   bounds: readonly (Spanned | undefined)[],
 ): Slots | undefined {
-  const { field, sign } = ordering.keys[0];
+  const {
+    field,
+    sign,
+    column: { vector },
+  } = ordering.keys[0];
   const { order, covered, present } = index;
   let budget = 16 * count + (store.length >> 6) - (store.length - covered);
   if (budget < 0 || count > store.length >> 4) return undefined;
@@ -34,14 +39,28 @@ export function walkIndex(
     to = Math.min(to, spans.at(-1) ?? 0);
   }
 
+  const isMember = (slot: number): boolean => has(within, slot) && matcher.test(slot);
   const found: number[] = [];
   const end = Math.min(to, present);
-  let last = NaN;
-  for (let left = end - from, position = sign > 0 ? from : end - 1; left > 0; left--, position += sign) {
-    // Rows that tie with the last one needed may still come before it.
-    if (found.length >= count && index.valueAt(position) !== last) break;
+  const beyond = sign > 0 ? Math.max(from, end) : Math.min(from, end) - 1;
+  let position = sign > 0 ? from : end - 1;
+  for (; position !== beyond && found.length < count; position += sign) {
     if (--budget < 0) return undefined;
-    if (isMember(order[position]) && found.push(order[position]) === count) last = index.valueAt(position);
+    if (isMember(order[position])) found.push(order[position]);
+  }
+  if (found.length === count && count > 0) {
+    // Rows that tie with the last one needed may come before it. Ties lie by slot, which is often all that decides.
+    const last = index.valueAt(position - sign);
+    const isBySlot = ordering.keys.length === 1 && store.lineage.isPlain;
+    while (found.length > 0 && vector.get(found[found.length - 1]) === last) found.pop();
+    for (
+      let tie = index.startOf(last), ties = index.endOf(last);
+      tie < ties && !(isBySlot && found.length === count);
+      tie++
+    ) {
+      if (--budget < 0) return undefined;
+      if (isMember(order[tie])) found.push(order[tie]);
+    }
   }
   if (found.length < count) {
     if (to - present > budget) return undefined;

@@ -41,13 +41,18 @@ export interface ColumnBuilders {
 }
 
 function primitive(type: 'number' | 'string' | 'boolean'): Codec {
-  return { expects: `a ${type}`, encode: (value) => (typeof value === type ? (value as Scalar) : undefined) };
+  return {
+    expects: `a ${type}`,
+    plainType: type,
+    encode: (value) => (typeof value === type ? (value as Scalar) : undefined),
+  };
 }
 
 function categoryCodec(values: readonly unknown[] | undefined): Codec {
   const allowed = values && new Set(values);
   return {
     expects: values ? `one of ${show(values)}` : 'a string, number or boolean',
+    plainType: values ? undefined : 'string',
     encode(value) {
       if (allowed && !allowed.has(value)) return undefined;
       if (typeof value === 'string' || typeof value === 'boolean') return value;

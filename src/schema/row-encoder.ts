@@ -12,6 +12,8 @@ export class RowEncoder {
   private readonly derived: readonly Field[];
   private readonly names: readonly string[];
   private readonly allowsExtras: boolean;
+  /** For each given field, the type whose values are their own cells, which spares a bulk load most calls. */
+  private readonly plainTypes: readonly (string | undefined)[];
 
   /** With `allowsExtras`, rows may have properties that the schema lacks. */
   constructor(fields: Fields, allowsExtras = false) {
@@ -20,12 +22,23 @@ export class RowEncoder {
     this.derived = fields.all.filter((field) => field.column.options.from);
     this.names = fields.all.map((field) => field.name);
     this.allowsExtras = allowsExtras;
+    this.plainTypes = this.given.map(({ column }) =>
+      column.options.parse ? undefined : column.codec.plainType,
+    );
   }
 
   /** `index` is the row's place in its batch, for messages. */
   encode(row: unknown, index?: number): Cell[] {
     const values = this.read(checkRow(row, index), index);
-    for (const field of this.given) values[field.index] = encodeRaw(field, values[field.index], index);
+    const { plainTypes, given } = this;
+    for (let i = 0; i < given.length; i++) {
+      const value = values[given[i].index];
+      const isCell =
+        plainTypes[i] === 'number'
+          ? typeof value === 'number' && !Number.isNaN(value)
+          : plainTypes[i] === 'string' && typeof value === 'string';
+      if (!isCell) values[given[i].index] = encodeRaw(given[i], value, index);
+    }
     return this.derive(values as Cell[], row as AnyRow, index);
   }
 
@@ -89,7 +102,7 @@ export class RowEncoder {
   }
 }
 
-function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
+export function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
   const { parse } = field.column.options;
   return field.encode(
     parse && raw !== null && raw !== undefined ? field.attempt(parse, raw, index) : raw,

@@ -10,6 +10,8 @@ export interface Codec {
   /** Gives `undefined` for a value of the wrong type, and `null` for one that counts as missing. */
   readonly encode: (value: unknown) => Cell | undefined;
   readonly decode?: (cell: never) => unknown;
+  /** A type whose every value `encode` returns as it is. */
+  readonly plainType?: string;
   /** Whole numbers that the cells are often multiples of, largest first, for narrower storage. */
   readonly units?: readonly number[];
 }

@@ -1,3 +1,4 @@
+import type { NumberArray } from './arrays.js';
 import type { Slots } from './bits.js';
 
 const LOW_HALF = new Uint8Array(new Uint32Array([1]).buffer)[0] === 1 ? 0 : 1;
@@ -51,15 +52,15 @@ function sortByDoubles(items: Slots, values: Float64Array): Slots {
   return order;
 }
 
-/** Sorts items by their values, stably and with `NaN` last, in linear time. It may overwrite both arguments. */
-export function radixSort(items: Slots, values: Float64Array): Slots {
+/** Sorts items by their values, stably and with `missing` last, in linear time. It may overwrite `items`. */
+export function radixSort(items: Slots, values: NumberArray, missing: number = NaN): Slots {
   const { length } = items;
   let min = Infinity;
   let max = -Infinity;
   let whole = true;
   let sorted = true;
   for (let i = 0; i < length; i++) {
-    const value = values[i];
+    const value = values[i] === missing ? NaN : values[i];
     if (!(value >= max)) sorted = false;
     if (value < min) min = value;
     if (value > max) max = value;
@@ -67,8 +68,9 @@ export function radixSort(items: Slots, values: Float64Array): Slots {
   }
   if (sorted || min > max) return items;
   const missingKey = max - min + 1;
-  if (!whole || !(missingKey < 2 ** 32)) return sortByDoubles(items, values);
+  if (!whole || !(missingKey < 2 ** 32)) return sortByDoubles(items, values.slice(0, length) as Float64Array);
   const keys = new Int32Array(length);
-  for (let i = 0; i < length; i++) keys[i] = Number.isNaN(values[i]) ? missingKey : values[i] - min;
+  for (let i = 0; i < length; i++)
+    keys[i] = values[i] >= min && values[i] <= max ? values[i] - min : missingKey;
   return sortByKeys(items, keys, 32 - Math.clz32(missingKey));
 }

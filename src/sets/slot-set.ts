@@ -10,9 +10,11 @@ export interface SlotSet {
 }
 
 export const CHUNK = 2048;
+/** A chunk ends with a whole word, so it may run over. */
+export const CHUNK_ROOM: number = CHUNK + 32;
 
 /** Shared by all visits, so a visitor must not start another. */
-export const chunk: Slots = new Int32Array(CHUNK + 32);
+export const chunk: Slots = new Int32Array(CHUNK_ROOM);
 
 export function eachChunk(bits: Bits, words: number, visit: ChunkVisitor): void {
   for (let word = 0; word < words;) {

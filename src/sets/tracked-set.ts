@@ -2,6 +2,8 @@ import { grown } from './arrays.js';
 import { type Bits, countBits, lowestBit, NO_SLOTS, popcount, type Slots, unpack, wordsFor } from './bits.js';
 import { chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
 
+const SAMPLE = 256;
+
 /** Toggles that wait to be collected, and a bit per word that has any. Both are all zero between calls. */
 let pending: Bits = NO_SLOTS;
 let pendingWords: Bits = NO_SLOTS;
@@ -104,13 +106,24 @@ export class TrackedSet implements SlotSet {
     return this.sizeBefore + growth;
   }
 
+  /** Whether the delta has more slots than the set. It goes by a sample where counting would cost much. */
+  get isDeltaLarger(): boolean {
+    if (this.changes < SAMPLE * 4) return this.size < this.added + this.removed;
+    const estimate = (words: Int32Array, count: number): number => {
+      let slots = 0;
+      for (let i = 0; i < SAMPLE; i++) slots += popcount(words[Math.floor((i * count) / SAMPLE)]);
+      return slots * count;
+    };
+    return estimate(this.bits, this.wordCount) < estimate(this.masks, this.changes);
+  }
+
   each(visit: ChunkVisitor): void {
     eachChunk(this.bits, this.wordCount, visit);
   }
 
   /** Visits the slots that the delta added (`sign` 1) or removed (-1). */
   eachChanged(sign: 1 | -1, visit: ChunkVisitor): void {
-    if ((sign > 0 ? this.added : this.removed) === 0) return;
+    if (this.addedCount >= 0 && (sign > 0 ? this.addedCount : this.removedCount) === 0) return;
     const { bits, words, masks, changes } = this;
     const invert = sign >> 1;
     for (let i = 0; i < changes;) {

@@ -1,5 +1,6 @@
 import type { NumberArray } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
+import { gather } from '../sets/kernels.js';
 
 interface Width {
   readonly array: new (length: number) => NumberArray;
@@ -30,6 +31,8 @@ export class NumberVector {
   unit: number;
   width: Width = WIDTHS[0];
   private readonly units: readonly number[];
+  /** Whether `data` may hold the mark for missing. */
+  private hasMarks = false;
 
   constructor(units: readonly number[] = []) {
     this.units = [...units.filter((unit) => Number.isSafeInteger(unit) && unit > 1), 1];
@@ -45,13 +48,13 @@ export class NumberVector {
     return raw === this.width.missing ? NaN : raw * this.unit;
   }
 
-  /** Writes the values at `slots` to `out`. A `scale` of 1 gives them in units, which sort the same. */
-  gather(slots: Slots, out: Float64Array, scale: number = this.unit): Float64Array {
-    const { data } = this;
+  /** Writes the values at `slots` to `out`, each times `sign`. */
+  gather(slots: Slots, out: Float64Array, sign = 1): Float64Array {
     const { missing } = this.width;
-    for (let i = 0; i < slots.length; i++) {
-      const raw = data[slots[i]];
-      out[i] = raw === missing ? NaN : raw * scale;
+    const scale = sign * this.unit;
+    gather(this.data, slots, out);
+    if (scale !== 1 || this.hasMarks) {
+      for (let i = 0; i < slots.length; i++) out[i] = out[i] === missing ? NaN : out[i] * scale;
     }
     return out;
   }
@@ -67,8 +70,10 @@ export class NumberVector {
     const raw = unit === 1 ? value : value / unit;
     const fits = raw >= width.min && raw <= width.max && (raw | 0) * unit === value && !Object.is(value, -0);
     if (fits || width === DOUBLES) this.data[index] = raw;
-    else if (Number.isNaN(value)) this.data[index] = width.missing;
-    else {
+    else if (Number.isNaN(value)) {
+      this.data[index] = width.missing;
+      this.hasMarks = true;
+    } else {
       this.widenFor(value);
       this.data[index] = value / this.unit;
     }
@@ -88,8 +93,8 @@ export class NumberVector {
     picked.width = this.width;
     picked.reserve(slots.length);
     picked.length = slots.length;
-    const [from, to] = [this.data, picked.data];
-    for (let i = 0; i < slots.length; i++) to[i] = from[slots[i]];
+    picked.hasMarks = this.hasMarks;
+    gather(this.data, slots, picked.data);
     return picked;
   }
 

@@ -1,6 +1,6 @@
 import type { Slots } from '../sets/bits.js';
 import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
-import { type Measure, valuesAt } from './measure.js';
+import { chunkValues, type Measure } from './measure.js';
 
 export class Distinct implements Measure {
   private readonly column: ScalarColumn;
@@ -17,13 +17,13 @@ export class Distinct implements Measure {
     this.occurrences = [];
   }
 
-  update(slots: Slots, groups: Int32Array, sign: 1 | -1): void {
-    const values = valuesAt(this.column.vector, slots);
+  update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void {
+    this.column.vector.gather(slots, chunkValues);
     const missingCode = this.column instanceof CodedColumn ? 0 : NaN;
     for (let i = 0; i < slots.length; i++) {
-      const value = values[i];
+      const value = chunkValues[i];
       if (Number.isNaN(value) || value === missingCode) continue;
-      const seen = (this.occurrences[groups[i]] ??= new Map());
+      const seen = (this.occurrences[groups ? groups[i] : 0] ??= new Map());
       const count = (seen.get(value) ?? 0) + sign;
       if (count === 0) seen.delete(value);
       else seen.set(value, count);

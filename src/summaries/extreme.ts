@@ -2,7 +2,7 @@ import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import { Heap } from './heap.js';
-import { type Measure, valuesAt } from './measure.js';
+import { chunkValues, type Measure } from './measure.js';
 
 /** How often losing the extreme is answered by a recount before all values are kept in heaps. */
 const RECOUNTS = 3;
@@ -49,13 +49,22 @@ export class Extreme implements Measure {
     this.counts.fill(0);
   }
 
-  update(slots: Slots, groups: Int32Array, sign: 1 | -1): void {
-    const { best, ties, counts, heaps, direction, isFiniteOnly } = this;
-    const values = valuesAt(this.vector, slots);
+  update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void {
+    const { best, ties, counts, heaps, direction } = this;
+    const reach = this.isFiniteOnly ? Number.MAX_VALUE : Infinity;
+    this.vector.gather(slots, chunkValues);
+    // With one group, most rows are passed over with one comparison.
+    let worst = groups || heaps || counts[0] === 0 ? Infinity : best[0];
+    let passed = 0;
     for (let i = 0; i < slots.length; i++) {
-      const value = values[i] * direction;
-      if (isFiniteOnly ? !Number.isFinite(value) : Number.isNaN(value)) continue;
-      const group = groups[i];
+      const value = chunkValues[i] * direction;
+      if (!(Math.abs(value) <= reach)) continue;
+      if (value > worst) {
+        passed++;
+        continue;
+      }
+      if (!groups && !heaps && sign > 0) worst = value;
+      const group = groups ? groups[i] : 0;
       const before = counts[group];
       counts[group] = before + sign;
       if (heaps) {
@@ -70,6 +79,7 @@ export class Extreme implements Measure {
         ties[group] = 1;
       } else if (value === best[group] && (ties[group] += sign) === 0) this.bereft.add(group);
     }
+    counts[0] += sign * passed;
   }
 
   figureOf(group: number): number | null {

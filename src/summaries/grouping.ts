@@ -1,8 +1,9 @@
 import type { Field } from '../schema/field.js';
 import { compareScalars, type Scalar } from '../schema/values.js';
-import { grown } from '../sets/arrays.js';
+import { grown, type NumberArray } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import { CHUNK } from '../sets/slot-set.js';
+import { gather } from '../sets/kernels.js';
+import { CHUNK_ROOM } from '../sets/slot-set.js';
 import { CodedColumn, type NumberColumn, TagsColumn } from '../storage/columns.js';
 import { Dictionary } from '../storage/dictionary.js';
 import { NumberVector } from '../storage/number-vector.js';
@@ -20,6 +21,9 @@ export interface Assignment {
 export interface Grouping {
   readonly size: number;
   assign(slots: Slots): Assignment;
+  /** Each slot's group, where an array has it. With `isLazy`, it has 0 for a slot that `assign` has yet to see. */
+  stored?(): NumberArray;
+  readonly isLazy?: boolean;
 }
 
 /** A group for each value of a column. */
@@ -28,7 +32,7 @@ export interface ValueGrouping extends Grouping {
   readonly dictionary: Dictionary;
 }
 
-let scratch: Int32Array = new Int32Array(CHUNK + 32);
+let scratch: Int32Array = new Int32Array(CHUNK_ROOM);
 
 /** Room for the groups of one assignment. */
 export function groupsFor(slots: Slots): Int32Array {
@@ -42,7 +46,7 @@ export const ONE_GROUP: Grouping = {
 
 function gatherCodes({ data }: NumberVector, slots: Slots): Assignment {
   const groups = groupsFor(slots);
-  for (let i = 0; i < slots.length; i++) groups[i] = data[slots[i]];
+  gather(data, slots, groups);
   return { slots, groups };
 }
 
@@ -55,20 +59,28 @@ export function computed(slots: Slots, groupOf: (slot: number) => number): Assig
 /** Remembers in a narrow array what a grouping worked out. That must give each row one group, and never group 0. */
 export function remembered(store: Store, grouping: Grouping): Grouping {
   const known = new NumberVector();
+  const stored = (): NumberArray => {
+    known.reserve(store.length);
+    known.length = store.length;
+    return known.data;
+  };
   return {
     get size() {
       return grouping.size;
     },
+    isLazy: true,
+    stored,
     assign(slots) {
-      known.reserve(store.length);
-      known.length = store.length;
-      const { data } = known;
-      const groups = groupsFor(slots);
-      let unknown = 0;
-      for (let i = 0; i < slots.length; i++) unknown |= (groups[i] = data[slots[i]]) - 1;
-      if (unknown >= 0) return { slots, groups };
+      if (stored()[slots[0]] !== 0) {
+        const recalled = gatherCodes(known, slots);
+        if (!recalled.groups.subarray(0, slots.length).includes(0)) return recalled;
+      }
       const assignment = grouping.assign(slots);
-      for (let i = 0; i < slots.length; i++) known.set(slots[i], assignment.groups[i]);
+      const { groups } = assignment;
+      // This widens the array for the highest group, so that the rest need no check.
+      known.set(slots[0], grouping.size);
+      const { data } = known;
+      for (let i = 0; i < slots.length; i++) data[slots[i]] = groups[i];
       return assignment;
     },
   };
@@ -100,15 +112,24 @@ function assignTags(
 
 export function byValue(store: Store, field: Field): ValueGrouping {
   const column = store.column(field);
-  const over = (dictionary: Dictionary, assign: Grouping['assign']): ValueGrouping => ({
+  const over = (
+    dictionary: Dictionary,
+    assign: Grouping['assign'],
+    stored?: Grouping['stored'],
+  ): ValueGrouping => ({
     dictionary,
     assign,
+    stored,
     get size() {
       return dictionary.size;
     },
   });
   if (column instanceof CodedColumn)
-    return over(column.dictionary, (slots) => gatherCodes(column.vector, slots));
+    return over(
+      column.dictionary,
+      (slots) => gatherCodes(column.vector, slots),
+      () => column.vector.data,
+    );
   if (column instanceof TagsColumn) {
     const { dictionary } = column.lists;
     let lastSeen: Int32Array = new Int32Array(0);

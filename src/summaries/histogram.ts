@@ -11,7 +11,7 @@ import { Aggregates } from './aggregates.js';
 import { edgesOver, type Scale, scaleOf } from './edges.js';
 import { Extreme } from './extreme.js';
 import { type Assignment, type Grouping, groupsFor, ONE_GROUP, remembered } from './grouping.js';
-import { valuesAt } from './measure.js';
+import { chunkValues } from './measure.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
 
 const OUTSIDE = 1;
@@ -44,10 +44,10 @@ class BinGrouping implements Grouping {
     const [low, high] = [this.domain[0], this.domain[this.domain.length - 1]];
     const lastBin = groupOfBin.length - 1;
     const binsPerUnit = groupOfBin.length / (edges[lastBin + 1] - edges[0]);
-    const values = valuesAt(this.vector, slots);
+    this.vector.gather(slots, chunkValues);
     const groups = groupsFor(slots);
     for (let i = 0; i < slots.length; i++) {
-      const value = values[i];
+      const value = chunkValues[i];
       if (!(value >= low && value <= high)) {
         groups[i] = OUTSIDE;
         continue;
@@ -112,13 +112,12 @@ export function histogramView(scope: Scope, read: HistogramRead): View {
     if (!tally.refresh() && !hasNewEdges) return UNCHANGED;
     const { counts } = tally;
     const { edges } = grouping;
+    let x1 = field.decode(edges[0] ?? null);
     return grouping.groupOfBin.map((group, bin) => {
       const count = group < counts.length ? counts[group] : 0;
-      return aggregates.addTo(
-        { x0: field.decode(edges[bin]), x1: field.decode(edges[bin + 1]), count },
-        group,
-        count,
-      );
+      const x0 = x1;
+      x1 = field.decode(edges[bin + 1]);
+      return aggregates.addTo({ x0, x1, count }, group, count);
     });
   };
 }

@@ -1,21 +1,16 @@
-import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import { CHUNK } from '../sets/slot-set.js';
-import type { NumberVector } from '../storage/number-vector.js';
+import { CHUNK_ROOM } from '../sets/slot-set.js';
 
 /** One figure per group, kept as rows come and go. Missing values are skipped. */
 export interface Measure {
   reserve(groups: number): void;
   clear(): void;
-  update(slots: Slots, groups: Int32Array, sign: 1 | -1): void;
+  /** Takes at most a chunk of rows. Without `groups`, all are in group 0. */
+  update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void;
   figureOf(group: number): number | null;
   /** Whether it must be cleared and given all rows again before it is read. */
   readonly isStale?: boolean;
 }
 
-let scratch: Float64Array = new Float64Array(CHUNK + 32);
-
-/** Valid until the next call. */
-export function valuesAt(vector: NumberVector, slots: Slots): Float64Array {
-  return vector.gather(slots, (scratch = grown(scratch, slots.length)));
-}
+/** A constant array, which lets the engine compile its address into the loops that read it. */
+export const chunkValues: Float64Array = new Float64Array(CHUNK_ROOM);

@@ -2,7 +2,7 @@ import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import { ExactSums } from './exact-sum.js';
-import { type Measure, valuesAt } from './measure.js';
+import { chunkValues, type Measure } from './measure.js';
 
 export class Sum implements Measure {
   private readonly vector: NumberVector;
@@ -25,13 +25,26 @@ export class Sum implements Measure {
     this.counts.fill(0);
   }
 
-  update(slots: Slots, groups: Int32Array, sign: 1 | -1): void {
-    const { sums, counts } = this;
-    const values = valuesAt(this.vector, slots);
+  update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void {
+    const { sums, counts, vector } = this;
+    vector.gather(slots, chunkValues);
+    if (!groups && vector.isWhole) {
+      // A chunk of 32-bit integers adds up without rounding.
+      let [sum, count] = [0, 0];
+      for (let i = 0; i < slots.length; i++) {
+        if (Number.isNaN(chunkValues[i])) continue;
+        sum += chunkValues[i];
+        count++;
+      }
+      sums.add(0, sum, sign);
+      counts[0] += sign * count;
+      return;
+    }
     for (let i = 0; i < slots.length; i++) {
-      if (Number.isNaN(values[i])) continue;
-      sums.add(groups[i], values[i], sign);
-      counts[groups[i]] += sign;
+      if (Number.isNaN(chunkValues[i])) continue;
+      const group = groups ? groups[i] : 0;
+      sums.add(group, chunkValues[i], sign);
+      counts[group] += sign;
     }
   }
 

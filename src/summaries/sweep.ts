@@ -1,65 +1,66 @@
 import type { Gesture } from '../graph/gesture.js';
-import { total } from '../indexes/spans.js';
+import { eachDifference, lengthOf, type Spans, symmetricDifference, total } from '../indexes/spans.js';
+import type { Matcher } from '../match/matcher.js';
 import type { Grouping } from './grouping.js';
+import { PrefixSums } from './prefix-sums.js';
 import { Totals } from './totals.js';
 
-/** The sums take this many steps of a gesture to build, or fewer if its steps are large. */
+/** A gesture earns prefix sums by lasting this many moves. */
+const PROVEN = 4;
+/** The sums then take this many steps to build, or fewer if the steps are large. */
 const SLICES = 32;
-/** Steps that pass over fewer rows than this share of a cut gain nothing from the sums. */
-const WORTHWHILE = 0.25;
 
 /**
- * Prefix sums for one gesture: each group's count of the rows before each of many cuts through the moving
- * control's index. A step is then two lookups and the few rows at the edges, however large the table.
+ * Group counts during a gesture, straight from the moving control's index. At first a step counts the rows between
+ * the old ends and the new. Meanwhile prefix sums are built in slices, and once they are whole a step takes two
+ * lookups and the few rows at the edges, however large the table.
  */
 export class Sweep {
   readonly gesture: Gesture;
-  private readonly cuts: readonly number[];
-  private readonly sums: Int32Array[] = [];
   private readonly totals: Totals;
-  private position = 0;
+  private sums: PrefixSums | undefined;
+  /** Where the control stood when `totals` were counted. */
+  private spans: Spans;
+  private matcher: Matcher;
 
-  constructor(gesture: Gesture, grouping: Grouping) {
-    const { index } = gesture;
+  /** `counts` are those of the gesture as it stands. */
+  constructor(gesture: Gesture, grouping: Grouping, counts: Int32Array) {
     this.gesture = gesture;
-    this.cuts = index.cuts(Math.min(index.covered >> 5, Math.max(512, index.covered >> 11)));
     this.totals = new Totals(grouping);
+    this.totals.counts = counts.slice();
+    this.spans = gesture.spans;
+    this.matcher = gesture.matcher;
   }
 
-  /** This step's counts. Until the sums are whole it builds a slice of them, and gives `undefined`. */
-  counts(): Int32Array | undefined {
-    if (this.sums.length < this.cuts.length) {
-      this.buildSlice();
-      return undefined;
+  counts(): Int32Array {
+    const { gesture, totals } = this;
+    const { spans, matcher, index } = gesture;
+    const travelled = lengthOf(symmetricDifference(this.spans, spans));
+    const rows = (from: number, to: number, sign: 1 | -1): void =>
+      gesture.eachBetween(from, to, (slots) => totals.update(slots, sign));
+    const sums = this.sums?.isWhole ? this.sums : undefined;
+
+    if (travelled < Math.min(lengthOf(spans), sums ? sums.priceOf(spans) : Infinity)) {
+      eachDifference(this.spans, spans, rows);
+      totals.update(gesture.tail(this.matcher), -1);
+    } else {
+      totals.counts.fill(0);
+      if (!sums) eachDifference([], spans, rows);
+      else
+        total(spans, sums.cuts, totals.counts.length >> 2, {
+          rows,
+          between: (from, to) => sums.addTo(totals, from, to),
+        });
     }
-    const { gesture, sums, totals } = this;
-    totals.counts.fill(0);
-    total(gesture.spans, this.cuts, totals.counts.length >> 2, {
-      rows: (from, to, sign) => gesture.eachBetween(from, to, (slots) => totals.update(slots, sign)),
-      between(fromCut, toCut) {
-        const [{ counts }, before, upTo] = [totals, sums[fromCut], sums[toCut]];
-        for (let group = 0; group < upTo.length; group++) counts[group] += upTo[group];
-        for (let group = 0; group < before.length; group++) counts[group] -= before[group];
-      },
-    });
-    totals.update(gesture.tail(), 1);
+    totals.update(gesture.tail(matcher), 1);
+    this.spans = spans;
+    this.matcher = matcher;
+
+    if (!sums && gesture.moves >= PROVEN) {
+      this.sums ??= new PrefixSums(gesture, totals.grouping);
+      if (travelled > this.sums.priceOf(spans) / 2)
+        this.sums.extend(Math.max(Math.ceil(index.covered / SLICES), travelled));
+    }
     return totals.counts;
-  }
-
-  private buildSlice(): void {
-    const { gesture, cuts, sums, totals } = this;
-    const { covered } = gesture.index;
-    // With very many groups the sums would outweigh the table.
-    const isTooLarge = totals.grouping.size * cuts.length > Math.max(2 ** 19, covered);
-    if (isTooLarge || gesture.travelled * cuts.length < WORTHWHILE * covered) return;
-
-    const end = Math.min(covered, this.position + Math.max(Math.ceil(covered / SLICES), gesture.travelled));
-    while (sums.length < cuts.length) {
-      const cut = cuts[sums.length];
-      gesture.eachBetween(this.position, Math.min(cut, end), (slots) => totals.update(slots, 1));
-      this.position = Math.min(cut, end);
-      if (cut > end) return;
-      sums.push(totals.counts.slice());
-    }
   }
 }

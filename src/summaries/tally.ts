@@ -13,7 +13,7 @@ export interface Tally {
   readonly counts: Int32Array;
 }
 
-/** Follows a node by its deltas or, during a gesture, by prefix sums that leave the node unpulled. */
+/** Follows a node by its deltas or, during a gesture, by a sweep that leaves the node unpulled. */
 export class LiveTally implements Tally {
   counts: Int32Array;
   private readonly cursor: Cursor;
@@ -28,19 +28,20 @@ export class LiveTally implements Tally {
 
   refresh(): boolean {
     const { totals, cursor } = this;
-    const swept = totals.measures.length === 0 ? this.sweptCounts() : undefined;
-    const change = swept ? 'none' : cursor.advance();
-    if (change === 'whole') totals.recount(cursor.node.set);
-    else if (change === 'delta') totals.follow(cursor.node.set);
-    const mayHaveChanged = change !== 'none' || this.counts !== totals.counts || swept !== undefined;
-    this.counts = swept ?? totals.counts;
-    return mayHaveChanged;
-  }
+    const { node } = cursor;
+    const gesture =
+      node instanceof IntersectionNode && totals.measures.length === 0 ? node.gesture() : undefined;
+    if (gesture && gesture === this.sweep?.gesture) {
+      this.counts = this.sweep.counts();
+      return true;
+    }
 
-  private sweptCounts(): Int32Array | undefined {
-    const { node } = this.cursor;
-    const gesture = node instanceof IntersectionNode ? node.gesture() : undefined;
-    if (gesture !== this.sweep?.gesture) this.sweep = gesture && new Sweep(gesture, this.totals.grouping);
-    return this.sweep?.counts();
+    const change = cursor.advance();
+    if (change === 'whole') totals.recount(node.set);
+    else if (change === 'delta') totals.follow(node.set);
+    const mayHaveChanged = change !== 'none' || this.counts !== totals.counts;
+    this.counts = totals.counts;
+    this.sweep = gesture && new Sweep(gesture, totals.grouping, totals.counts);
+    return mayHaveChanged;
   }
 }

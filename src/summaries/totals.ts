@@ -1,9 +1,12 @@
 import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import type { SlotSet } from '../sets/slot-set.js';
+import { countCodes } from '../sets/kernels.js';
+import { CHUNK_ROOM, type SlotSet } from '../sets/slot-set.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
 import type { Measure } from './measure.js';
+
+const POSITIONS = Int32Array.from({ length: CHUNK_ROOM }, (_, i) => i);
 
 /** The row count and measures of each group of a set of rows. */
 export class Totals {
@@ -26,14 +29,18 @@ export class Totals {
       this.counts[0] += sign * rows.length;
       return;
     }
+    if (rows.length === 0 || (this.measures.length === 0 && this.countStored(rows, sign))) return;
     const { slots, groups } = this.grouping.assign(rows);
     const { size } = this.grouping;
-    const counts = (this.counts = grown(this.counts, size));
-    if (size === 1) counts[0] += sign * slots.length;
-    else for (let i = 0; i < slots.length; i++) counts[groups[i]] += sign;
-    for (const measure of this.measures) {
-      measure.reserve(size);
-      measure.update(slots, groups, sign);
+    this.counts = grown(this.counts, size);
+    for (const measure of this.measures) measure.reserve(size);
+    // Tags can make more pairs than fit a chunk.
+    for (let from = 0; from < slots.length; from += CHUNK_ROOM) {
+      const part = slots.subarray(from, from + CHUNK_ROOM);
+      const partGroups = size === 1 ? undefined : groups.subarray(from);
+      if (partGroups) countCodes(this.counts, partGroups, POSITIONS.subarray(0, part.length), sign);
+      else this.counts[0] += sign * part.length;
+      for (const measure of this.measures) measure.update(part, partGroups, sign);
     }
   }
 
@@ -46,10 +53,22 @@ export class Totals {
 
   /** Follows the set's delta, or recounts if the set is now the smaller of the two. */
   follow(set: TrackedSet): void {
-    if (this.isPlainCount || set.size < set.added + set.removed) return this.recount(set);
+    if (this.isPlainCount || set.isDeltaLarger) return this.recount(set);
     // Additions go first, as one may take the place of an extreme that is about to go.
     set.eachChanged(1, (slots) => this.update(slots, 1));
     set.eachChanged(-1, (slots) => this.update(slots, -1));
     if (this.measures.some((measure) => measure.isStale)) this.recount(set);
+  }
+
+  /** Counts straight from the grouping's array, if it has all of these rows there. */
+  private countStored(rows: Slots, sign: number): boolean {
+    const { grouping } = this;
+    const codes = grouping.stored?.();
+    if (!codes || (grouping.isLazy && codes[rows[0]] === 0)) return false;
+    const counts = (this.counts = grown(this.counts, grouping.size));
+    countCodes(counts, codes, rows, sign);
+    if (!grouping.isLazy || counts[0] === 0) return true;
+    countCodes(counts, codes, rows, -sign);
+    return false;
   }
 }
