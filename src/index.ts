@@ -29,6 +29,8 @@ export { column } from './schema/column.js';
 export { type ColumnDefinition, defineColumn } from './schema/define-column.js';
 export { type ErrorCode, SluiceError } from './schema/errors.js';
 export { highlight, type Highlight } from './schema/highlight.js';
+export type { Inferred } from './schema/infer-types.js';
+export { inferSchema } from './schema/infer.js';
 export { LIMITS } from './schema/limits.js';
 export type { Column, ColumnOptions, Key, NewRow, Row, Schema, TextOptions } from './schema/types.js';
 export { fromRows, indexRows, table } from './table/create.js';

@@ -1,0 +1,2 @@
+export { fromArrow } from './from-arrow.js';
+export { toArrow } from './to-arrow.js';

@@ -1,0 +1,159 @@
+import { type DataType, Precision, Type } from '@uwdata/flechette';
+import { column as builders } from '../schema/column.js';
+import { show } from '../schema/errors.js';
+import type { Field } from '../schema/field.js';
+import { columnFor, kindOf } from '../schema/infer.js';
+import type { Column } from '../schema/types.js';
+import type { Cell } from '../schema/values.js';
+import type { NumberColumn } from '../storage/columns.js';
+import { encodeRaw, fillFromCodes, type Filler } from '../table/create.js';
+import type { Chunk } from './check-buffers.js';
+import { type Description, isCustom } from './description.js';
+import {
+  entriesOf,
+  instantReader,
+  int64Reader,
+  isInstant,
+  lengthOf,
+  valuesOf,
+  within,
+} from './read-values.js';
+
+/** A column's values, and for each row the position of its value if that is not the row's own. */
+interface Values {
+  readonly values: readonly unknown[];
+  readonly codes?: Int32Array;
+}
+
+const INTEGERS: readonly number[] = [Type.Int, Type.Time, Type.Duration];
+const STRINGS: readonly number[] = [Type.Utf8, Type.LargeUtf8, Type.Utf8View];
+
+/** The numbers or epoch milliseconds, with `NaN` for missing; `undefined` unless doubles hold them exactly. */
+function numbersOf(type: DataType, chunks: readonly Chunk[]): Float64Array | undefined {
+  const isFloat = type.typeId === Type.Float && type.precision !== Precision.HALF;
+  if (!isFloat && !isInstant(type) && !INTEGERS.includes(type.typeId)) return undefined;
+  const numbers = new Float64Array(lengthOf(chunks));
+  const most = isInstant(type) ? 8.64e15 : Number.MAX_SAFE_INTEGER;
+  let start = 0;
+  for (const chunk of chunks) {
+    const { length, values } = chunk;
+    const part = numbers.subarray(start, (start += length));
+    const isLong = values instanceof BigInt64Array || values instanceof BigUint64Array;
+    const read = isInstant(type) ? instantReader(chunk) : isLong ? int64Reader(chunk) : undefined;
+    if (read) for (let i = 0; i < length; i++) part[i] = read(i);
+    else part.set(values as ArrayLike<number>);
+    if (chunk.nullCount > 0) for (let i = 0; i < length; i++) if (!chunk.isValid(i)) part[i] = NaN;
+    if (read) for (let i = 0; i < length; i++) if (Math.abs(part[i]) > most) return undefined;
+  }
+  return numbers;
+}
+
+/** The dictionaries of all chunks laid end to end, after a `null`. */
+function codedValuesOf(chunks: readonly Chunk[]): Values {
+  const values: unknown[] = [null];
+  const codes = new Int32Array(lengthOf(chunks));
+  const starts = new Map<unknown[], number>();
+  let row = 0;
+  for (const chunk of chunks) {
+    const entries = entriesOf(chunk);
+    if (!starts.has(entries)) {
+      starts.set(entries, values.length);
+      for (const entry of entries) values.push(entry);
+    }
+    const start = starts.get(entries)!;
+    const isFull = chunk.nullCount === 0;
+    for (let i = 0; i < chunk.length; i++, row++) {
+      if (isFull || chunk.isValid(i)) codes[row] = start + within(chunk.values[i], entries.length);
+    }
+  }
+  return { values, codes };
+}
+
+function fromJson(value: unknown): unknown {
+  return Array.isArray(value) ? value.map(fromJson) : value === null ? null : JSON.parse(value as string);
+}
+
+/** One column of an Arrow file, on its way into a table. */
+export class ColumnSource {
+  private readonly type: DataType;
+  private readonly chunks: readonly Chunk[];
+  /** Present in a snapshot, whose values are stored ones and so are not parsed again. */
+  private readonly description: Description | undefined;
+  private readonly numbers: Float64Array | undefined;
+  private read: Values | undefined;
+
+  constructor(type: DataType, chunks: readonly Chunk[], description: Description | undefined) {
+    this.type = type;
+    this.chunks = chunks;
+    this.description = description;
+    this.numbers = numbersOf(type, chunks);
+  }
+
+  /** The column that holds these values. `mayBeNull` is what the Arrow field declares. */
+  infer(mayBeNull: boolean): Column {
+    const { type, numbers } = this;
+    const nullable =
+      mayBeNull ||
+      (numbers ? numbers.includes(NaN) : this.values.values.includes(null, this.values.codes ? 1 : 0)) ||
+      this.chunks.some((chunk) => chunk.nullCount > 0);
+    const options = nullable ? { nullable } : {};
+    if (numbers) return isInstant(type) ? builders.date(options) : builders.number(options);
+    const { typeId } = type.typeId === Type.Dictionary ? type.dictionary : type;
+    if (STRINGS.includes(typeId)) return builders.text(options);
+    if (typeId === Type.Bool) return builders.boolean(options);
+    const { values } = this.values;
+    if (typeId === Type.Decimal) {
+      const isLong = values.some((value) => typeof value === 'string');
+      return isLong ? builders.string({ ...options, parse: String }) : builders.number(options);
+    }
+    const kinds = values.reduce<number>((seen, value) => seen | kindOf(value), 0);
+    return columnFor(kinds, nullable || values.includes(NaN));
+  }
+
+  readonly fill: Filler = (column, field) => {
+    const { numbers } = this;
+    const isPlain = this.description || !field.column.options.parse;
+    const kind = isInstant(this.type) ? 'date' : 'number';
+    if (numbers && isPlain && field.column.kind === kind && !isCustom(field.column)) {
+      const missing = field.nullable ? -1 : numbers.findIndex((number) => Number.isNaN(number));
+      if (missing >= 0) field.encode(null, missing);
+      const { vector } = column as NumberColumn;
+      for (let row = 0; row < numbers.length; row++) vector.push(numbers[row]);
+      return;
+    }
+    const { values, codes } = this.values;
+    const cellOf = (position: number, row: number): Cell => this.cellOf(field, values[position], row);
+    if (codes) fillFromCodes(column, codes, values.length, cellOf);
+    else for (let row = 0; row < values.length; row++) column.push(cellOf(row, row));
+    this.read = undefined;
+  };
+
+  private get values(): Values {
+    const { type, chunks } = this;
+    return (this.read ??=
+      type.typeId === Type.Dictionary ? codedValuesOf(chunks) : { values: valuesOf(chunks) });
+  }
+
+  private cellOf(field: Field, value: unknown, row: number): Cell {
+    const { description } = this;
+    if (!description)
+      return encodeRaw(field, typeof value === 'bigint' ? integerFor(field, value, row) : value, row);
+    const stored = description.json ? fromJson(value) : value;
+    if (stored === null || !description.needs?.includes('defineColumn') || field.family === 'json') {
+      return field.encode(stored, row);
+    }
+    const fits =
+      field.column.kind === description.kind && typeof stored === (field.isNumeric ? 'number' : 'string');
+    return fits
+      ? (stored as Cell)
+      : field.refuse(row, `it was saved as the type ${show(description.kind)}. Give it that type`);
+  }
+}
+
+/** A 64-bit integer in the form that the column takes, never rounded. */
+function integerFor(field: Field, integer: bigint, row: number): unknown {
+  if (field.family === 'string' || field.family === 'text') return String(integer);
+  const number = Number(integer);
+  if (BigInt(number) === integer) return number;
+  return field.refuse(row, `a number cannot hold ${integer} exactly. Use column.string()`);
+}
