@@ -7,7 +7,7 @@ declare const {
   fromRows,
   fromControl,
   split,
-  ng,
+  core,
   interop,
   forms,
   bootstrapApplication,
@@ -17,9 +17,9 @@ declare const {
 }: any;
 
 const openPage = pagesWith(`
-  export * as compiler from '@angular/compiler';
+  import '@angular/compiler';
   export * from './index.ts'; export * from './dom/index.ts'; export * as rx from 'rxjs';
-  export * as ng from '@angular/core'; export * as interop from '@angular/core/rxjs-interop';
+  export * as core from '@angular/core'; export * as interop from '@angular/core/rxjs-interop';
   export * as forms from '@angular/forms'; export { bootstrapApplication } from '@angular/platform-browser';`);
 
 async function open() {
@@ -41,12 +41,14 @@ it('feeds toSignal from a query on toObservable, until the component is destroye
   await page.evaluate(async () => {
     const price$ = new rx.BehaviorSubject(null);
     class Counter {
-      kind = ng.signal(null);
+      kind = core.signal(null);
       all = interop.toSignal(drinks.range('price', price$).count$(), { requireSync: true });
       count = interop.toSignal(drinks.category('kind', interop.toObservable(this.kind)).count$());
     }
     const template = `<button (click)="kind.set('tea')">{{ count() }} of {{ all() }}</button>`;
-    const application = await bootstrapApplication(ng.Component({ selector: 'app-root', template })(Counter));
+    const application = await bootstrapApplication(
+      core.Component({ selector: 'app-root', template })(Counter),
+    );
     Object.assign(globalThis, { app: { application, price$ } });
   });
   const shows = (text: string) =>

@@ -12,8 +12,8 @@ const drinks = () =>
 it('takes a Preact signal as an input, and lets go of it', () => {
   let watchers = 0;
   const kind = signal<string | null>('tea', {
-    watched: () => void watchers++,
-    unwatched: () => void watchers--,
+    watched: () => watchers++,
+    unwatched: () => watchers--,
   });
   const query = drinks().category('kind', kind);
   expect([query.count(), watchers]).toEqual([2, 0]);

@@ -17,7 +17,7 @@ interface Boxes {
   readonly anchors: readonly Node[];
   /** Where boxes may come, go and change. */
   readonly scopes: readonly Node[];
-  list(): HTMLInputElement[];
+  readonly list: () => HTMLInputElement[];
 }
 
 function boxesIn(container: ParentNode): Boxes {

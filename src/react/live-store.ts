@@ -32,11 +32,12 @@ function open<T>(
 export class LiveStore<T> {
   /** The snapshot that is on the page. */
   shown: Snapshot<T>;
+  /** How many renders in a row, up to the one that this store asked for, subscribing alone has caused. */
+  echoes = 0;
   private snapshot: Snapshot<T>;
   /** The predecessor's value, which stands in until an observable that emits late has its own. */
   private readonly borrowed: Snapshot<T>;
   private readonly earlierEchoes: number;
-  private echoes = 0;
   private readonly source: Observable<T>;
 
   /** A render may be thrown away, so this reads the current value and keeps no subscription. */
@@ -78,7 +79,7 @@ export class LiveStore<T> {
    * An observable that is replaced before its value is shown is being made anew in each render, and its successor
    * will say the same. One that has lasted is replaced because the question has changed: its value would be stale.
    */
-  private lend(): Snapshot<T> {
+  lend(): Snapshot<T> {
     return this.isAhead || this.snapshot === this.borrowed ? this.snapshot : undefined;
   }
 }
