@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, before, describe, it } from 'node:test';
+import { before, describe, it } from 'node:test';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
@@ -25,7 +25,7 @@ const SIZE_BUDGET = 46_000;
 const root = fileURLToPath(new URL('..', import.meta.url));
 const temp = mkdtempSync(join(tmpdir(), 'sluice-package-'));
 const clone = join(temp, 'clone');
-after(() => rmSync(temp, { recursive: true }));
+process.on('exit', () => rmSync(temp, { recursive: true }));
 
 function run(cwd: string, command: string, ...args: string[]): string {
   try {
