@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import esbuild from 'rollup-plugin-esbuild';
 
-const { exports } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
+const { exports, bin } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
 
-/** One input per entry in `exports`: `./dist/dom/index.js` is built from `src/dom/index.ts`. */
-const input = Object.values(exports).flatMap(
-  (entry) => entry.default?.replace(/^\.\/dist\/(.*)\.js$/, 'src/$1.ts') ?? [],
+/** One input per entry in `exports` and `bin`: `./dist/dom/index.js` is built from `src/dom/index.ts`. */
+const input = [...Object.values(exports).map((entry) => entry.default), ...Object.values(bin)].flatMap(
+  (file) => file?.replace(/^(?:\.\/)?dist\/(.*)\.js$/, 'src/$1.ts') ?? [],
 );
 
 export default {

@@ -1,0 +1,108 @@
+import type { Entry, Swap } from './backend.js';
+import { Copies } from './copies.js';
+import { dataIn, encodeHead, type Head, isDirty, type LinkChange, type State, stateIn } from './head.js';
+import { collectionOf } from './keys.js';
+
+/** One key's entry, being changed. Its methods are the atomic steps of the protocol. */
+export class Draft implements Head {
+  readonly key: string;
+  readonly before: Head;
+  readonly state: State;
+  data: string;
+  isWritten = false;
+  private readonly entry: Entry | undefined;
+  private readonly referrers = new Map<string, boolean>();
+  private parsedCopies: Copies | undefined;
+
+  constructor(key: string, entry: Entry | undefined) {
+    this.key = key;
+    this.entry = entry;
+    this.before = { state: { ...stateIn(entry?.head), links: entry?.links ?? 0 }, data: dataIn(entry?.head) };
+    this.state = { ...this.before.state };
+    this.data = this.before.data;
+  }
+
+  get copies(): Copies {
+    return (this.parsedCopies ??= new Copies(this.entry?.copies ?? ''));
+  }
+
+  /** The head as it is now, unaffected by later steps. */
+  snapshot(): Head {
+    return { state: { ...this.state }, data: this.data };
+  }
+
+  /**
+   * Forbids new copies, and tells whether the old ones are gone. If not, the caller clears every referrer's slot
+   * and asks again with the version that it cleared.
+   */
+  withdraw(cleared?: number): boolean {
+    const { state } = this;
+    if (this.isUnlinked() || (state.phase === 'clearing' && state.version === cleared)) state.phase = 'none';
+    if (state.phase === 'none') return true;
+    if (state.phase !== 'clearing') state.version++;
+    state.phase = 'clearing';
+    return false;
+  }
+
+  /** Only after `withdraw` has returned `true`. */
+  write(data: string): void {
+    this.data = data;
+    this.state.version++;
+    this.isWritten = true;
+  }
+
+  /** Starts to make or remove copies, as the layout asks. None are made while the layout is in doubt. */
+  followLayout(): void {
+    const { state } = this;
+    if (state.layout === 'reference') this.withdraw();
+    else if (state.phase === 'none' && !state.review) {
+      state.version++;
+      state.phase = this.isUnlinked() ? 'full' : 'filling';
+    }
+  }
+
+  /** Gives each target a slot, drops the other slots, and notes what the targets must be told. */
+  linkTo(targets: ReadonlySet<string>): void {
+    const { copies, state } = this;
+    const changes: LinkChange[] = [];
+    for (const [target, { token }] of copies.slots) {
+      if (!targets.has(target)) changes.push([target, token, false]);
+    }
+    for (const target of targets) {
+      if (target !== this.key && !copies.slots.has(target)) changes.push([target, state.token + 1, true]);
+    }
+    for (const [target, token, isMade] of changes) {
+      copies.set(target, isMade ? { token, version: 0, data: '' } : undefined);
+    }
+    if (changes.length === 0) return;
+    state.token++;
+    state.linkChanges = [...(state.linkChanges ?? []), ...changes];
+  }
+
+  setReferrer(member: string, isPresent: boolean): void {
+    this.referrers.set(member, isPresent);
+    // A repeated step miscounts here, until the next draft takes the back end's exact count.
+    this.state.links = Math.max(0, this.state.links + (isPresent ? 1 : -1));
+  }
+
+  /** What to store, or `undefined` if nothing has changed. */
+  toSwap(stamp: string): Swap | undefined {
+    const { before, referrers, state } = this;
+    const copies = this.parsedCopies?.isChanged ? this.parsedCopies.toString() : undefined;
+    const isSame = copies === undefined && referrers.size === 0;
+    if (isSame && JSON.stringify(state) === JSON.stringify(before.state)) return undefined;
+    return {
+      expected: this.entry?.stamp,
+      stamp,
+      head: encodeHead(this),
+      copies,
+      referrers,
+      dirty: isDirty(state) === isDirty(before.state) ? undefined : isDirty(state),
+      collection: this.isWritten ? collectionOf(this.key) : undefined,
+    };
+  }
+
+  private isUnlinked(): boolean {
+    return this.before.state.links === 0 && this.referrers.size === 0;
+  }
+}

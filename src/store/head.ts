@@ -1,0 +1,63 @@
+import type { Layout } from './types.js';
+
+/**
+ * Where a record's copies stand. With `'none'` there is no copy and none can appear, so only then may its data
+ * change. `'filling'` and `'clearing'` are work in progress, which any process may finish.
+ */
+export type Phase = 'none' | 'filling' | 'full' | 'clearing';
+
+/** A link that was made (`true`) or dropped, of which its target may not know yet. */
+export type LinkChange = readonly [target: string, token: number, isMade: boolean];
+
+export interface Counts {
+  readonly reads: number;
+  readonly updates: number;
+  /** When the counts were taken, in epoch milliseconds. */
+  readonly at: number;
+  /** See `Usage`. Absent until the policy first moves the record. */
+  readonly stay?: number;
+}
+
+/** All that is known of a key, apart from its data. Its JSON is part of the stored format. */
+export interface State {
+  /** Rises with each write, and each time that copies are allowed or withdrawn. It outlives a delete. */
+  version: number;
+  /** The token of its latest links. It outlives a delete too. */
+  token: number;
+  phase: Phase;
+  layout: Layout;
+  pin?: Layout;
+  links: number;
+  counts?: Counts;
+  /** A job should reconsider the layout. */
+  review?: true;
+  linkChanges?: readonly LinkChange[];
+}
+
+export interface Head {
+  readonly state: Readonly<State>;
+  /** The record as JSON, or `''` if it is deleted or not yet written. */
+  readonly data: string;
+}
+
+export function encodeHead({ state, data }: Head): string {
+  return `${JSON.stringify(state)}\t${data}`;
+}
+
+export function stateIn(head: string | undefined): State {
+  if (head === undefined) return { version: 0, token: 0, phase: 'none', layout: 'reference', links: 0 };
+  return JSON.parse(head.slice(0, head.indexOf('\t'))) as State;
+}
+
+export function dataIn(head: string | undefined): string {
+  return head === undefined ? '' : head.slice(head.indexOf('\t') + 1);
+}
+
+export function decodeHead(head: string | undefined): Head {
+  return { state: stateIn(head), data: dataIn(head) };
+}
+
+/** Whether work is outstanding. The back end lists such keys, so that no crash loses it. */
+export function isDirty({ phase, review, linkChanges }: State): boolean {
+  return phase === 'filling' || phase === 'clearing' || review === true || linkChanges !== undefined;
+}

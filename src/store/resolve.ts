@@ -1,0 +1,53 @@
+import { Copies } from './copies.js';
+import { type Definition, idsIn } from './definition.js';
+import type { Engine } from './engine.js';
+import { dataIn } from './head.js';
+import { keyOf } from './keys.js';
+import type { StoredRecord } from './types.js';
+
+/** Reads a record with its links resolved: from its copies where it has them, and by one round of fetches. */
+export async function resolve(
+  engine: Engine,
+  definition: Definition,
+  key: string,
+): Promise<StoredRecord | undefined> {
+  const { storage, reads, definitions } = engine;
+  const entry = await storage.entry(key);
+  const data = dataIn(entry?.head);
+  if (!entry || !data) return undefined;
+
+  const record = JSON.parse(data) as StoredRecord;
+  const { slots } = new Copies(entry.copies);
+  /** The targets without a copy, and whether their reads are counted. */
+  const uncopied = new Map<string, boolean>();
+  const fields = definition.links
+    .filter(({ field }) => Object.hasOwn(record, field) && record[field] !== null)
+    .map((link) => {
+      const isCounted = definitions.get(link.to)!.layout === 'auto';
+      const targets = idsIn(record, link).map((id) => keyOf(link.to, id));
+      const texts = targets.map((target) => {
+        if (target === key) return data;
+        const slot = slots.get(target);
+        if (!slot?.data) uncopied.set(target, isCounted);
+        else if (isCounted) reads.copied(target, slot.version);
+        return slot?.data;
+      });
+      return { link, targets, texts };
+    });
+
+  const fetched = new Map<string, string>();
+  if (uncopied.size > 0) {
+    const keys = [...uncopied.keys()];
+    (await storage.heads(keys)).forEach((head, i) => {
+      fetched.set(keys[i], dataIn(head));
+      if (head && uncopied.get(keys[i])) reads.fetched(keys[i], head);
+    });
+  }
+
+  for (const { link, targets, texts } of fields) {
+    const found = texts.map((text, i) => text || fetched.get(targets[i])).filter(Boolean);
+    const linked = found.map((text) => JSON.parse(text!) as StoredRecord);
+    record[link.field] = link.many ? linked : (linked[0] ?? null);
+  }
+  return record;
+}
