@@ -69,7 +69,11 @@ export async function serveStorybook(): Promise<Storybook> {
     browser,
     errors,
     async open(id, options) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await browser.newPage({
+        viewport: { width: 1440, height: 900 },
+        locale: 'en-US',
+        ...options,
+      });
       page.setDefaultTimeout(100_000);
       page.on('pageerror', (error) => errors.push(error));
       await page.goto(`${url}iframe.html?id=${id}`);

@@ -1,5 +1,6 @@
 import type { Meta, StoryObj } from '@storybook/html-vite';
 import { story } from '../shared/page.js';
+import { connectFlights } from './connect.js';
 import { dashboard } from './dashboard.js';
 import { loadFlights } from './load.js';
 import { FLIGHT_COUNT, FLIGHTS_CREDIT } from './schema.js';
@@ -14,4 +15,13 @@ export const Dashboard: StoryObj = story(
     credit: FLIGHTS_CREDIT,
   },
   async (page) => [dashboard(await loadFlights(page, FLIGHT_COUNT))],
+);
+
+export const WorkerMode: StoryObj = story(
+  {
+    title: 'Three million flights, in a worker',
+    summary: 'The same queries and renderers. Only the line that makes the table differs.',
+    credit: FLIGHTS_CREDIT,
+  },
+  async (page) => [dashboard(await connectFlights(page))],
 );

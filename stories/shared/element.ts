@@ -28,9 +28,9 @@ export function button(label: string, onClick: () => void): HTMLButtonElement {
   return Object.assign(h('button', { type: 'button' }, label), { onclick: onClick });
 }
 
-/** A drop-down of `{ value: label }`. */
-export function dropDown(options: Record<string, string>): HTMLSelectElement {
-  return h('select', {}, ...Object.entries(options).map(([value, label]) => h('option', { value }, label)));
+/** A drop-down of `{ label: value }`. */
+export function dropDown(options: Attributes): HTMLSelectElement {
+  return h('select', {}, ...Object.entries(options).map(([label, value]) => h('option', { value }, label)));
 }
 
 /** A large figure with its caption. */

@@ -94,6 +94,7 @@ export function histogram(title: string, options: Options = {}): Histogram {
     if (bins.length === 0 || width === 0) return drawBars();
     x.domain([bins[0].x0, bins.at(-1)!.x1]).range([MARGIN, width - MARGIN]);
     const ticks = axisBottom<any>(type === 'date' ? scaleUtc(x.domain(), x.range()) : x).ticks(width / 85);
+    if (type === 'number' && x.domain()[1] >= 1e6) ticks.ticks(width / 85, '~s');
     if (type === 'time')
       ticks.tickValues([0, 240, 480, 720, 960, 1200]).tickFormat((minute) => formatTime(minute * MINUTE));
     axis.call(ticks.tickSizeOuter(0)).attr('font-family', null);

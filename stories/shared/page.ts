@@ -4,9 +4,11 @@ import { h } from './element.js';
 export interface Page {
   /** Aborted when the reader leaves the story. */
   signal: AbortSignal;
-  onLeave(cleanUp: () => void): void;
+  onLeave: (cleanUp: () => void) => void;
+  /** Shows a problem to the reader. Empty text clears it. */
+  warn: (message: string) => void;
   /** Fills the progress bar, which shows until the story returns its content. */
-  progress(share: number): void;
+  progress: (share: number) => void;
 }
 
 interface Heading {
@@ -32,16 +34,17 @@ export function story(
       const page: Page = {
         signal,
         onLeave: (cleanUp) => (signal.aborted ? cleanUp() : signal.addEventListener('abort', cleanUp)),
+        warn: (message) => (alert.textContent = message),
         progress: (share) => (bar.value = share),
       };
       // RxJS reports here the errors that no subscriber handles.
-      window.addEventListener('error', ({ error }) => error && (alert.textContent = error.message), {
+      window.addEventListener('error', ({ error }) => error && page.warn(error.message), {
         signal,
       });
       Promise.resolve(page)
         .then(build)
         .catch((error: Error) => {
-          alert.textContent = error.message;
+          page.warn(error.message);
           return [];
         })
         .then((nodes) => content.replaceChildren(...nodes))

@@ -1,0 +1,54 @@
+import type { Query, Table, TermJson } from 'rx-sluice';
+import { debounceTime, fromEvent, merge, takeUntil } from 'rxjs';
+import { h } from '../shared/element.js';
+import { readAddress, writeAddress } from './address.js';
+import { controlFor } from './controls.js';
+import { pagedList } from './paged-list.js';
+
+function columnOf(term: TermJson): string | undefined {
+  return 'column' in term ? term.column : 'columns' in term ? term.columns[0] : undefined;
+}
+
+/** The filters that the address holds for this file. `fromJSON` checks them against the table. */
+function savedTerms(table: Table, fileName: string, warn: (message: string) => void): TermJson[] {
+  const { file, view } = readAddress();
+  try {
+    return file === fileName && view ? table.fromJSON(view).toJSON().where : [];
+  } catch (error) {
+    warn(`The filters in the address do not fit this file. ${(error as Error).message}`);
+    return [];
+  }
+}
+
+/** A control for each column of any table, and its rows. The address follows the filters until `signal` aborts. */
+export function explorer(
+  table: Table,
+  fileName: string,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): Node[] {
+  const names = Object.keys(table.schema);
+  const saved = savedTerms(table, fileName, warn);
+  const controls = names.flatMap((name) => {
+    const control = controlFor(
+      table,
+      name,
+      saved.find((term) => columnOf(term) === name),
+    );
+    return control ? { name, ...control } : [];
+  });
+  const shown = controls.reduce<Query>((query, control) => control.narrow(query), table);
+  for (const control of controls) control.follow?.(shown.without(control.name));
+
+  const refiltered$ = merge(...controls.map(({ input$ }) => input$)).pipe(
+    takeUntil(fromEvent(signal, 'abort')),
+  );
+  // Browsers limit how often a page may change its address.
+  refiltered$
+    .pipe(debounceTime(200))
+    .subscribe(() => signal.aborted || writeAddress(fileName, shown.toJSON()));
+
+  const [searches, charts] = [0, 1].map(() => h('div', { class: 'tiles columns' }));
+  for (const { element, follow } of controls) (follow ? charts : searches).append(element);
+  return [pagedList(shown, names, refiltered$), searches, charts];
+}

@@ -1,0 +1,44 @@
+import { combine, type Query } from 'rx-sluice';
+import { renderList } from 'rx-sluice/dom';
+import { BehaviorSubject, type Observable } from 'rxjs';
+import { button, h } from '../shared/element.js';
+import { formatNumber } from '../shared/format.js';
+
+const PAGE = 10;
+
+function cellText(value: unknown): string {
+  if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
+  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
+}
+
+/** The rows of a query, a page at a time. It returns to the first page when `refiltered$` emits. */
+export function pagedList(query: Query, names: string[], refiltered$: Observable<unknown>): HTMLElement {
+  const offset$ = new BehaviorSubject(0);
+  refiltered$.subscribe(() => offset$.next(0));
+
+  // A disabled button would lose the focus on the last page.
+  const [previous, next] = Object.entries({ Previous: -PAGE, Next: PAGE }).map(([label, step]) => {
+    const turn = button(label, () => turn.ariaDisabled === 'true' || offset$.next(offset$.value + step));
+    return turn;
+  });
+  const position = h('output', { 'aria-label': 'Position' });
+  combine({ offset: offset$, count: query.count$() }).subscribe(({ offset, count }) => {
+    const [first, last, all] = [offset + 1, Math.min(count, offset + PAGE), count].map(formatNumber);
+    position.textContent = count > 0 ? `${first}–${last} of ${all}` : 'No rows match these filters.';
+    previous.ariaDisabled = String(offset === 0);
+    next.ariaDisabled = String(offset + PAGE >= count);
+  });
+
+  const body = h('tbody');
+  const create = (row: Record<string, unknown>): HTMLElement =>
+    h('tr', {}, ...names.map((name) => h('td', {}, cellText(row[name]))));
+  query.offset(offset$).limit(PAGE).changes$().subscribe(renderList(body, { create }));
+
+  const head = h('thead', {}, h('tr', {}, ...names.map((name) => h('th', { scope: 'col' }, name))));
+  const grid = h(
+    'div',
+    { class: 'scrolls', role: 'region', 'aria-label': 'Rows', tabindex: 0 },
+    h('table', { class: 'grid' }, head, body),
+  );
+  return h('div', { class: 'card stack' }, h('div', { class: 'row' }, previous, next, position), grid);
+}

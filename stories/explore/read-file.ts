@@ -1,0 +1,41 @@
+import { parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { fromRows, type Table } from 'rx-sluice';
+import { fromArrow } from 'rx-sluice/arrow';
+import { type CsvOptions, fromCsv } from 'rx-sluice/csv';
+
+/** A whole number too long for a double, such as an id, stays text so that it keeps its digits. */
+function keepDigits(_: string, value: unknown, { source = '' } = {}): unknown {
+  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
+}
+
+function readJson(bytes: Uint8Array): Table {
+  const rows: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes), keepDigits);
+  if (!Array.isArray(rows)) throw new Error('The JSON must be an array of objects, one for each row.');
+  return fromRows(rows);
+}
+
+async function readParquet({ buffer }: Uint8Array<ArrayBuffer>): Promise<Table> {
+  return fromRows(await parquetReadObjects({ file: buffer, compressors }));
+}
+
+type Reader = (bytes: Uint8Array<ArrayBuffer>, csv: CsvOptions) => Table | Promise<Table>;
+
+const READERS = new Map<string, Reader>([
+  ['.csv', fromCsv],
+  ['.tsv', fromCsv],
+  ['.json', readJson],
+  ['.arrow', (bytes) => fromArrow(bytes)],
+  ['.parquet', readParquet],
+]);
+
+export const EXTENSIONS = [...READERS.keys()];
+
+export async function readFile(file: File, csv: CsvOptions): Promise<Table> {
+  const read = READERS.get(file.name.slice(file.name.lastIndexOf('.')).toLowerCase());
+  if (!read) throw new Error(`Choose a file whose name ends in one of ${EXTENSIONS.join(', ')}.`);
+  if (file.size === 0) throw new Error('The file is empty.');
+  const table = await read(new Uint8Array(await file.arrayBuffer()), csv);
+  if (!table.exists()) throw new Error('The file has no rows.');
+  return table;
+}
