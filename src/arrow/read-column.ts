@@ -3,10 +3,11 @@ import { column as builders } from '../schema/column.js';
 import { show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { columnFor, kindOf } from '../schema/infer.js';
+import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import type { NumberColumn } from '../storage/columns.js';
-import { encodeRaw, fillFromCodes, type Filler } from '../table/create.js';
+import { fillFromCodes, type Filler } from '../table/create.js';
 import type { Chunk } from './check-buffers.js';
 import { type Description, isCustom } from './description.js';
 import {

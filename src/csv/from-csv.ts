@@ -4,8 +4,8 @@ import { Fields } from '../schema/fields.js';
 import type { Schema } from '../schema/types.js';
 import { checkOptions, isPlainObject } from '../schema/values.js';
 import { loadTable } from '../table/create.js';
-import { type DateReader, datesLike } from './dates.js';
-import { readGrid } from './grid.js';
+import { checkDateFormat } from './dates.js';
+import { Grid } from './grid.js';
 import { distinctNames, schemaNames } from './headers.js';
 import { SourceColumn } from './source-column.js';
 
@@ -52,19 +52,18 @@ function checkCsvOptions(options: CsvOptions): void {
     refuse('missing', 'an array of strings');
 }
 
-function dateReaders(
-  dateFormat: CsvOptions['dateFormat'],
-  names: readonly string[],
-): Map<string, DateReader> {
-  if (dateFormat === undefined) return new Map();
-  const formats = isPlainObject(dateFormat)
-    ? Object.entries(dateFormat)
-    : names.map((name) => [name, dateFormat] as const);
-  for (const [name] of formats) {
-    if (!names.includes(name))
-      fail('UNKNOWN_COLUMN', `dateFormat names ${show(name)}, and the file has ${show(names)}.`);
+/** The pattern for each of the named columns. */
+function dateFormats(dateFormat: CsvOptions['dateFormat'], names: readonly string[]): (string | undefined)[] {
+  if (!isPlainObject(dateFormat)) {
+    const format = dateFormat === undefined ? undefined : checkDateFormat(dateFormat);
+    return names.map(() => format);
   }
-  return new Map(formats.map(([name, format]) => [name, datesLike(format)]));
+  const unknown = Object.keys(dateFormat).find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    fail('UNKNOWN_COLUMN', `dateFormat names ${show(unknown)}, and the file has ${show(names)}.`);
+  return names.map((name) =>
+    Object.hasOwn(dateFormat, name) ? checkDateFormat(dateFormat[name]) : undefined,
+  );
 }
 
 /**
@@ -82,31 +81,26 @@ export function fromCsv<const S extends Schema = Schema>(
   const fields = schema === undefined ? undefined : new Fields(schema);
   const text = textOf(input);
   if (text.includes('\0'))
-    fail('INVALID_FILE', `The CSV is not UTF-8 text: it has zero bytes. ${SAVE_AGAIN}.`);
+    fail('INVALID_FILE', `The CSV has NUL characters, so it is not UTF-8 text. ${SAVE_AGAIN}.`);
 
-  const grid = readGrid(text, delimiter);
-  const headers = distinctNames(grid.columns.map(({ header }) => header));
+  const grid = new Grid(text, delimiter);
+  const columns = grid.columns();
+  const headers = distinctNames(columns.map(({ header }) => header));
   const names = fields ? schemaNames(headers, fields) : headers;
-  const dates = dateReaders(dateFormat, names);
+  const formats = dateFormats(dateFormat, names);
   const missing = new Set(options.missing);
-  const sources = names.flatMap((name, index) => {
+  const sources = names.flatMap((name, i) => {
     const declared = fields?.get(name).column;
     if (declared?.options.from) return [];
-    return new SourceColumn(grid, grid.columns[index], {
-      name,
-      declared,
-      decimal,
-      dates: dates.get(name),
-      missing,
-    });
+    return new SourceColumn(grid, columns[i], { name, declared, decimal, dateFormat: formats[i], missing });
   });
   const proven = new Set(
-    sources.flatMap(({ readings }) => (readings.length === 1 ? readings[0].convention : [])),
+    sources.map(({ readings }) => (readings.length === 1 ? readings[0].convention : undefined)),
   );
-  for (const source of sources) source.settle(proven);
+  for (const source of sources) source.settle({ proven, delimiter: grid.layout.delimiter });
 
   return loadTable(
-    schema ?? Object.fromEntries(sources.map(({ name, column }) => [name, column])),
+    schema ?? Object.fromEntries(sources.map((source) => [source.name, source.infer()])),
     grid.length,
     new Map(sources.map(({ name, fill }) => [name, fill])),
   ) as unknown as Table<S>;

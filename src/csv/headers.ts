@@ -25,12 +25,16 @@ const loosely = (name: string): string =>
 
 /** The schema's name for each header: its own, or else the only one that differs just in case and spacing. */
 export function schemaNames(headers: readonly string[], fields: Fields): string[] {
-  const free = fields.all.map((field) => field.name).filter((name) => !headers.includes(name));
-  const names = headers.map((header) => {
-    if (fields.find(header)) return header;
-    const similar = free.filter((name) => loosely(name) === loosely(header));
-    return similar.length === 1 ? similar[0] : fields.refuse(header, ' in the file');
-  });
+  const exact = new Set(headers);
+  /** `null` where two names are alike. */
+  const similar = new Map<string, string | null>();
+  for (const { name } of fields.all) {
+    if (!exact.has(name)) similar.set(loosely(name), similar.has(loosely(name)) ? null : name);
+  }
+  const names = headers.map(
+    (header) =>
+      fields.find(header)?.name ?? similar.get(loosely(header)) ?? fields.refuse(header, ' in the file'),
+  );
   const repeated = names.find((name, index) => names.indexOf(name) < index);
   if (repeated !== undefined)
     fail('INVALID_FILE', `Two headers stand for the column ${show(repeated)}. Rename one.`);

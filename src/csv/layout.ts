@@ -1,68 +1,63 @@
 import Papa from 'papaparse';
-import { parseIsoDate } from '../schema/dates.js';
-import { readNumber } from './numbers.js';
+import { fail, show } from '../schema/errors.js';
+import { countTitles, isData, isFilled, isUnitsRow, type Row } from './margins.js';
 
 /** How a file is divided into cells, and where its table starts. */
 export interface Layout {
-  readonly delimiter: string;
+  /** `undefined` in a file of one column. */
+  readonly delimiter: string | undefined;
   /** How many rows that are not blank stand above the header. */
-  readonly titleRows: number;
+  readonly titles: number;
+  readonly hasUnitsRow: boolean;
+}
+
+interface Trial extends Layout {
+  readonly rows: readonly Row[];
+  /** The share of rows that have as many cells as the header. */
+  readonly agreement: number;
 }
 
 /** In order of preference: the later ones are more often part of a value. */
-const DELIMITERS = ['\t', ';', ',', '|'];
+const DELIMITERS = ['\t', ';', ', ', ',', '|'];
 const SAMPLE_LENGTH = 200_000;
-const SAMPLE_ROWS = 200;
+const SAMPLE_ROWS = 100;
+const ONE_COLUMN: Layout = { delimiter: undefined, titles: 0, hasUnitsRow: false };
 
-export const isFilled = (cell: string): boolean => cell.trim() !== '';
-
-/** A year may head a column; other numbers and dates are data. */
-function isData(cell: string): boolean {
-  const text = cell.trim();
-  const isNumber = (readNumber(text, '.') ?? readNumber(text, ',')) !== undefined;
-  return isNumber ? !/^(?:19|20)\d\d$/.test(text) : parseIsoDate(text) !== undefined;
-}
-
-/** The most frequent value; of equals, the first. */
-function commonest(values: readonly number[]): number {
-  const countOf = (value: number): number => values.filter((other) => other === value).length;
-  return values.reduce((best, value) => (countOf(value) > countOf(best) ? value : best), values[0]);
-}
-
-/** A title is narrower than the table, or padded with empty cells, and a row of names follows it. */
-function headerOf(rows: readonly string[][]): number {
-  const wide = rows.filter((row) => row.length > 1);
-  const length = commonest(wide.map((row) => row.length));
-  const used = new Set(
-    wide.flatMap((row) => row.flatMap((cell, i) => (row.length === length && isFilled(cell) ? i : []))),
-  );
-  const header = rows.findIndex(
-    (row) => row.length >= used.size && row.filter(isFilled).length * 2 > used.size,
-  );
-  if (header <= 0) return 0;
-  // A table that was saved with its index has no name for its first column.
-  const isTitled = isFilled(rows[0][0]) || rows[0].filter(isFilled).length < used.size - 1;
-  const isBelowLoneCells = rows.slice(0, header).every((row) => row.filter(isFilled).length === 1);
-  const isNames = isBelowLoneCells && !isData(rows[header][0]) ? true : !rows[header].some(isData);
-  return isTitled && isNames && header < rows.length - 1 ? header : 0;
-}
-
-function tryDelimiter(sample: string, delimiter: string): Layout & { agreement: number } {
+function tryDelimiter(sample: string, delimiter: string): Trial {
   const { data, errors } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE_ROWS });
   const rows = data.filter((row) => row.some(isFilled));
-  const titleRows = headerOf(rows);
-  const [header = [], ...body] = rows.slice(titleRows);
-  const agreeing = body.filter((row) => row.length === header.length).length;
+  const titles = countTitles(rows);
+  const [header = [], first = [], ...rest] = rows.slice(titles);
+  const agreeing = rows.slice(titles).filter((row) => row.length === header.length).length;
+  // Quotes that end in the wrong place, or a title above rows that disagree, speak for another delimiter.
   const isQuotedWell = !errors.some(({ code }) => code === 'InvalidQuotes');
-  const agreement = header.length > 1 ? (1 + agreeing) / rows.length / (isQuotedWell ? 1 : 2) : 0;
-  return { delimiter, titleRows, agreement };
+  const isTable =
+    header.length > 1 && (titles === 0 || (agreeing > 1 && agreeing * 2 > rows.length - titles));
+  const agreement = isTable ? agreeing / rows.length / (isQuotedWell ? 1 : 2) : 0;
+  return { delimiter, titles, hasUnitsRow: isUnitsRow(first, rest), rows, agreement };
 }
 
-/** The layout under which most rows have as many cells as the header; `undefined` for a single column. */
-export function detectLayout(text: string, delimiter: string | undefined): Layout | undefined {
+/** "tags", then "red|blue" and "oak|elm", is as likely one column as a title above two. */
+function checkTitle({ delimiter, titles, rows }: Trial, sample: string): void {
+  const isDoubtful =
+    (delimiter === ';' || delimiter === '|') && titles > 0 && /^[^\s;|]+\n[^\n]/.test(sample);
+  if (!isDoubtful || rows.some((row) => row.some(isData))) return;
+  fail(
+    'AMBIGUOUS_DATA',
+    `The CSV starts with ${show(rows[0][0])}, which may be a title or the header of its only column. ` +
+      `Pass delimiter: '${delimiter}' for a title, or ',' for one column.`,
+  );
+}
+
+/** The layout under which most rows have as many cells as the header. */
+export function detectLayout(text: string, delimiter: string | undefined): Layout {
   const sample = text.slice(0, SAMPLE_LENGTH);
-  const best = (delimiter ? [delimiter] : DELIMITERS)
-    .map((candidate) => tryDelimiter(sample, candidate))
-    .reduce((leader, layout) => (layout.agreement > leader.agreement ? layout : leader));
-  return best.agreement > 0 || delimiter ? best : undefined;
+  if (delimiter) return tryDelimiter(sample, delimiter);
+  // A space after each comma only matters where it hides the quote that opens a cell.
+  const tried = DELIMITERS.filter((mark) => sample.includes(mark === ', ' ? ', "' : mark));
+  const trials = tried.map((mark) => tryDelimiter(sample, mark));
+  const most = Math.max(...trials.map(({ agreement }) => agreement));
+  const best = trials.find(({ agreement }) => agreement > 0 && agreement === most);
+  if (best) checkTitle(best, sample);
+  return best ?? ONE_COLUMN;
 }

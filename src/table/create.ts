@@ -123,9 +123,3 @@ function detachStrings(column: StoredColumn): void {
   const { values } = column.dictionary;
   structuredClone(values).forEach((copy, code) => (values[code] = copy));
 }
-
-/** The cell for a value from a file, which the column's `parse` sees first. */
-export function encodeRaw(field: Field, raw: unknown, row: number | undefined): Cell {
-  const { parse } = field.column.options;
-  return field.encode(parse && raw !== null ? field.attempt(parse, raw, row) : raw, row);
-}

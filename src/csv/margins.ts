@@ -1,0 +1,75 @@
+import { parseIsoDate } from '../schema/dates.js';
+import { readAmount, unitOf } from './numbers.js';
+
+// The rows that people put around a table: titles above it, units below its header and totals at its foot.
+
+export type Row = readonly string[];
+
+const UNIT = /^(?:\p{Sc}|%|°[CF]?|\(\D+\)|\[[^\d"]+\])$/u;
+const TOTAL = /^(?:grand )?(?:totals?|sum|summe|gesamt|totaal|totale|合計|合计):?$/i;
+
+export const isFilled = (cell: string): boolean => cell.trim() !== '';
+
+function amountOf(cell: string, mark: '.' | ','): number | undefined {
+  return readAmount(cell.trim(), mark, unitOf(cell.trim()));
+}
+
+const isNumber = (cell: string): boolean => (amountOf(cell, '.') ?? amountOf(cell, ',')) !== undefined;
+
+/** A year may head a column; other numbers and dates are data. */
+export function isData(cell: string): boolean {
+  return isNumber(cell) ? !/^\s*(?:19|20)\d\d\s*$/.test(cell) : parseIsoDate(cell.trim()) !== undefined;
+}
+
+/** The most frequent value; of equals, the first. */
+function commonest(values: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return values.reduce((best, value) => (counts.get(value)! > counts.get(best)! ? value : best), values[0]);
+}
+
+/** How many of the first rows are titles: much narrower than the table, or mostly empty, and above a row of names. */
+export function countTitles(rows: readonly Row[]): number {
+  const length = commonest(rows.map((row) => row.length).filter((cells) => cells > 1)) ?? 0;
+  const full = rows.filter((row) => row.length === length);
+  let width = 0;
+  for (let i = 0; i < length; i++) if (full.some((row) => isFilled(row[i]))) width++;
+  const header = rows.findIndex((row) => row.length >= width && row.filter(isFilled).length * 2 > width);
+  if (header <= 0) return 0;
+  const filled = rows.slice(0, header).map((row) => row.filter(isFilled).length);
+  // A table that was saved with its index has no name for its first column.
+  const isIndexed = !isFilled(rows[0][0]) && filled[0] === width - 1;
+  // A first row that lacks just a name or two is a faulty header.
+  const isFaulty =
+    header === 1 &&
+    filled[0] > 1 &&
+    (filled[0] >= width - 1 || header === rows.length - 1) &&
+    !rows.slice(2).some((row) => row.some(isData));
+  const names = filled.every((count) => count === 1) ? rows[header].slice(0, 1) : rows[header];
+  return isIndexed || isFaulty || names.some(isData) || rows[header].every(isNumber) ? 0 : header;
+}
+
+/** Whether a row only gives the units of the numbers below it, such as "$" or "(kg)". */
+export function isUnitsRow(row: Row, below: readonly Row[]): boolean {
+  const isAboveNumbers = (i: number): boolean =>
+    below.every((other) => !other[i]?.trim() || isNumber(other[i]));
+  return (
+    below.length > 0 &&
+    row.some((cell) => UNIT.test(cell.trim())) &&
+    row.every((cell, i) => !isFilled(cell) || (!isNumber(cell) && isAboveNumbers(i)))
+  );
+}
+
+/** Whether a last row is labelled as a total, and has nothing else but the sums of the cells above. */
+export function isTotalsRow(row: Row, cellsAbove: (column: number) => Row): boolean {
+  const [label, ...sums] = row.flatMap((cell, i) => (isFilled(cell) ? i : []));
+  if (sums.length === 0 || !TOTAL.test(row[label].trim())) return false;
+  return sums.every((column) => {
+    const cells = cellsAbove(column).filter(isFilled);
+    return (['.', ','] as const).some((mark) => {
+      const sum = cells.reduce((subtotal, cell) => subtotal + (amountOf(cell, mark) ?? NaN), 0);
+      // The cells may have been rounded after they were added up.
+      return cells.length > 0 && Math.abs(sum - (amountOf(row[column], mark) ?? NaN)) <= Math.abs(sum) * 1e-4;
+    });
+  });
+}
