@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { auditDiffs, batch, type Diff, SluiceError } from 'rx-sluice';
 import { type Observable, Subject, type Subscription } from 'rxjs';
 import { type Options, sampleRows, seeded, settings } from '../arbitraries.js';
-import type { View, Write } from '../descriptions.js';
+import type { Row, View, Write } from '../descriptions.js';
 import { Driver } from '../driver.js';
 
 /* One suite for every back end: the same random queries and writes, on it and on a local table, give equal answers. */
@@ -16,6 +16,8 @@ export interface Subjects {
   refuses?: (error: SluiceError, what: View | Write) => boolean;
   /** Changes a drawn view into one that the back end takes. */
   adapt?: (view: View) => View;
+  /** The same for each of many rows, of which one refusal would waste all. */
+  adaptRow?: (row: Row) => Row;
 }
 
 export interface Trial extends Pick<Options, 'size' | 'relations'> {
@@ -136,13 +138,20 @@ async function outcomeOf(work: () => unknown): Promise<{ value?: unknown; error?
 
 /** Says how many answers were compared, and how many were refused. */
 export async function checkConformance(subjects: Subjects, { runs, steps, ...options }: Trial) {
-  const { local, remote, adapt = (view) => view } = subjects;
+  const { local, remote, adapt = (view) => view, adaptRow = (row) => row } = subjects;
   const tally = { compared: 0, refused: 0 };
   const uses = ({ kind, index }: { kind: string; index?: string }) => kind !== 'filter' && index !== 'length';
   const cases = settings({ ...options, uses }).chain(({ inputs, views, emissions, writes }) => {
     const step: fc.Arbitrary<Step> = fc.oneof(
       { weight: 4, arbitrary: fc.record({ emit: fc.array(emissions, { minLength: 1, maxLength: 2 }) }) },
-      { weight: 4, arbitrary: fc.record({ write: writes }) },
+      {
+        weight: 4,
+        arbitrary: fc.record({
+          write: writes.map((write) =>
+            'rows' in write ? { ...write, rows: write.rows.map(adaptRow) } : write,
+          ),
+        }),
+      },
       { weight: 3, arbitrary: fc.record({ read: views.map(adapt) }) },
     );
     return fc.record({
@@ -173,7 +182,7 @@ export async function checkConformance(subjects: Subjects, { runs, steps, ...opt
     const drivers = [local, remote].map((table) => new Driver([table], drawn.inputs));
     for (const table of [local, remote]) {
       await table.clear();
-      await table.insertMany(sampleRows(options.size, drawn.seed));
+      await table.insertMany(sampleRows(options.size, drawn.seed).map(adaptRow));
     }
     const pairs = drawn.views.map((view) => new Pair(subjects, drivers, view));
     for (const pair of pairs) await pair.settle(0);

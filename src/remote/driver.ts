@@ -27,7 +27,7 @@ export interface Driver {
   /** Emits when rows may have changed by another hand. An error ends every subscription. */
   readonly changes$: Observable<unknown>;
   /** Refuses what only this back end cannot do. The plan may hold inputs. */
-  check?(plan: Plan, read?: Read): void;
+  check?(plan: Plan): void;
   rows(plan: Plan): Promise<Block>;
   summarise(plan: Plan, read: SummaryRead): Promise<Figures>;
   find(column: string | undefined, cell: Scalar): Promise<Block>;

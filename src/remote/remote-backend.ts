@@ -35,7 +35,7 @@ export class RemoteBackend implements Backend {
   watch(plan: Plan, read: Read): Observable<unknown> {
     return new Observable((subscriber) => {
       if (this.isDisposed) return subscriber.complete();
-      this.check(plan, read);
+      this.check(plan);
       this.rounds.open(read.kind === 'first' ? firstRowOf(plan) : plan, read, subscriber);
     });
   }
@@ -45,12 +45,18 @@ export class RemoteBackend implements Backend {
     return (await this.driver.find(column, cell)).rows()[0];
   }
 
-  /** Resolves once the live results show the write. */
-  async write(write: Write): Promise<unknown> {
+  write(write: Write): Promise<unknown> {
+    return this.change(() =>
+      this.driver.write('plan' in write ? { ...write, plan: this.resolved(write.plan) } : write),
+    );
+  }
+
+  /** Does some work that changes rows, and resolves once the live results show it. */
+  async change<T>(work: () => Promise<T>): Promise<T> {
     this.checkOpen();
     if (inTransaction()) this.transaction();
     try {
-      return await this.driver.write('plan' in write ? { ...write, plan: this.resolved(write.plan) } : write);
+      return await work();
     } finally {
       await this.rounds.refresh();
     }
@@ -75,7 +81,7 @@ export class RemoteBackend implements Backend {
   }
 
   private async readOnce(query: Plan, live: Read): Promise<unknown> {
-    this.check(query, live);
+    this.check(query);
     const [plan, read] = withCurrentValues(
       (current) => [resolve(query, current), resolveRead(live, current)] as const,
     );
@@ -90,10 +96,10 @@ export class RemoteBackend implements Backend {
     return withCurrentValues((current) => resolve(plan, current));
   }
 
-  private check(plan: Plan, read?: Read): void {
+  private check(plan: Plan): void {
     this.checkOpen();
     checkPortable(plan, this.driver.place);
-    this.driver.check?.(plan, read);
+    this.driver.check?.(plan);
   }
 
   private checkOpen(): void {

@@ -1,4 +1,5 @@
 import type { BlockData, CellReader } from '../remote/block.js';
+import { exactJson } from '../remote/exact-json.js';
 import type { Field } from '../schema/field.js';
 import { frozenJson } from '../schema/json.js';
 import type { AnyRow } from '../schema/row-encoder.js';
@@ -19,17 +20,6 @@ export interface PackedRows {
   readonly serials: number[] | Float64Array;
   readonly columns: Map<number, PackedColumn>;
   readonly objects?: AnyRow[];
-}
-
-/** `JSON.stringify` loses the infinities and minus zero, though `JSON.parse` reads them. */
-function literal(cell: unknown): string {
-  if (cell === Infinity || cell === -Infinity) return `${Math.sign(cell)}e999`;
-  if (Object.is(cell, -0)) return '-0';
-  if (Array.isArray(cell)) return `[${cell.map(literal).join()}]`;
-  if (typeof cell !== 'object' || cell === null) return JSON.stringify(cell);
-  return `{${Object.entries(cell)
-    .map(([name, item]) => `${literal(name)}:${literal(item)}`)
-    .join()}}`;
 }
 
 /** Packs rows of a store, and collects the buffers that the message is to hand over. */
@@ -61,7 +51,7 @@ export class Packer {
       if (code === cells.length - 1 && known.size < 1 << 16 && cell !== 0) known.set(cell, code);
       return code;
     });
-    return { codes: this.handOver(codes), json: this.handOver(new TextEncoder().encode(literal(cells))) };
+    return { codes: this.handOver(codes), json: this.handOver(new TextEncoder().encode(exactJson(cells))) };
   }
 
   private handOver<View extends ArrayBufferView>(view: View): View {

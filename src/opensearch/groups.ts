@@ -1,0 +1,119 @@
+import type { FacetRead, GroupByRead } from '../query/reads.js';
+import { readResolved } from '../query/plan.js';
+import type { Figures } from '../remote/figures.js';
+import type { Field } from '../schema/field.js';
+import type { Fields } from '../schema/fields.js';
+import type { Scalar } from '../schema/values.js';
+import { compareCells } from '../summaries/grouping.js';
+import { cellOfTerm, pathOf } from './documents.js';
+import { type Bucket, EMPTY_BUCKET, type Measures } from './measures.js';
+import type { Dsl } from './query-dsl.js';
+import type { Search, Searcher } from './searcher.js';
+
+/** How many groups one search asks for. */
+const PAGE = 5000;
+
+/** Some rows, and what to work out for each group of them. */
+export interface Scope {
+  readonly searcher: Searcher;
+  readonly fields: Fields;
+  readonly query: Dsl;
+  readonly measures: Measures;
+}
+
+type Group = readonly [cells: (Scalar | null)[], bucket: Bucket];
+
+export async function aggregate(search: Search, query: Dsl, aggs: object): Promise<Record<string, any>> {
+  return (await search({ size: 0, track_total_hits: false, query, aggs })).aggregations;
+}
+
+/** Whether rows without the field make a group. A missing list of tags has a term, and an empty one is in no group. */
+function hasAbsentGroup(field: Field): boolean {
+  return field.nullable && field.family !== 'tags';
+}
+
+/** The quick way for one column. Its counts are exact only if no shard left a value out; else it gives nothing. */
+async function byTerms(search: Search, query: Dsl, field: Field, aggs: object): Promise<Group[] | undefined> {
+  const path = pathOf(field);
+  const { values, absent = EMPTY_BUCKET } = await aggregate(search, query, {
+    values: { terms: { field: path, size: PAGE }, aggs },
+    ...(hasAbsentGroup(field) && { absent: { missing: { field: path }, aggs } }),
+  });
+  if (values.sum_other_doc_count > 0) return undefined;
+  const groups = (values.buckets as Bucket[]).map((bucket): Group => [
+    [cellOfTerm(field, bucket.key)],
+    bucket,
+  ]);
+  return absent.doc_count > 0 ? [...groups, [[null], absent]] : groups;
+}
+
+/** Pages through the groups in order. It gives nothing if there are more than `pages` of them. */
+async function byPages(
+  search: Search,
+  query: Dsl,
+  by: readonly Field[],
+  aggs: object,
+  pages: number,
+): Promise<Group[] | undefined> {
+  const sources = by.map((field, i) => ({
+    [i]: { terms: { field: pathOf(field), missing_bucket: hasAbsentGroup(field) } },
+  }));
+  const groups: Group[] = [];
+  for (let after: unknown; pages-- > 0;) {
+    const { page } = await aggregate(search, query, {
+      page: { composite: { size: PAGE, sources, after }, aggs },
+    });
+    for (const bucket of page.buckets as Bucket[])
+      groups.push([by.map((field, i) => cellOfTerm(field, bucket.key[i])), bucket]);
+    if (page.buckets.length < PAGE) return groups;
+    after = page.after_key;
+  }
+  return undefined;
+}
+
+/** Every group that has rows, with its exact count. */
+export async function groupsOf(
+  searcher: Searcher,
+  query: Dsl,
+  by: readonly Field[],
+  aggs: object = {},
+): Promise<Group[]> {
+  const { search } = searcher;
+  const few = await (by.length === 1
+    ? byTerms(search, query, by[0], aggs)
+    : byPages(search, query, by, aggs, 1));
+  return few ?? (await searcher.inSnapshot((ask) => byPages(ask, query, by, aggs, Infinity)))!;
+}
+
+export async function facetFigures(
+  { searcher, fields, query, measures }: Scope,
+  read: FacetRead,
+): Promise<Figures> {
+  const field = fields.get(read.column);
+  const [groups, listed = groups] = await Promise.all([
+    groupsOf(searcher, query, [field], measures.aggs),
+    read.zeros ? groupsOf(searcher, { match_all: {} }, [field]) : undefined,
+  ]);
+  const buckets = new Map(groups.map(([[cell], bucket]) => [cell, bucket]));
+  const bucketOf = (cell: Scalar | null): Bucket => buckets.get(cell) ?? EMPTY_BUCKET;
+  const ranked = (cells: Iterable<Scalar | null>): (Scalar | null)[] =>
+    [...new Set(cells)].sort(
+      (a, b) => bucketOf(b).doc_count - bucketOf(a).doc_count || compareCells(field, a, b),
+    );
+  const largest = ranked(listed.map(([[cell]]) => cell)).slice(0, read.limit);
+  return ranked([...largest, ...readResolved(read.keep)]).flatMap((cell) => [
+    cell,
+    bucketOf(cell).doc_count,
+    ...measures.figuresOf(bucketOf(cell)),
+  ]);
+}
+
+export async function groupByFigures(
+  { searcher, fields, query, measures }: Scope,
+  read: GroupByRead,
+): Promise<Figures> {
+  const by = fields.list(read.columns);
+  const groups = await groupsOf(searcher, query, by, measures.aggs);
+  groups.sort(([a], [b]) => by.reduce((order, field, i) => order || compareCells(field, a[i], b[i]), 0));
+  return groups.flatMap(([cells, bucket]) => [...cells, ...measures.figuresOf(bucket)]);
+}

@@ -1,0 +1,108 @@
+import type { BinRule } from '../query/bins.js';
+import { readResolved } from '../query/plan.js';
+import type { HistogramRead } from '../query/reads.js';
+import type { Figures } from '../remote/figures.js';
+import type { Field } from '../schema/field.js';
+import { edgesOver, type Scale, scaleOf } from '../summaries/edges.js';
+import { pathOf } from './documents.js';
+import { aggregate, type Scope } from './groups.js';
+import { type Bucket, EMPTY_BUCKET } from './measures.js';
+
+/** Each column's least and greatest value in the whole index, where that has been asked; none if it has none. */
+export type Extents = Map<Field, readonly number[]>;
+
+/** A bucket for each bin, or `undefined` if some row lies beyond them all. */
+type Filled = Bucket[] | undefined;
+
+/** The least double above a finite one, which turns a closed end into an open one. */
+function justAbove(value: number): number {
+  const doubles = Float64Array.of(value + 0);
+  new BigInt64Array(doubles.buffer)[0] += value < 0 ? -1n : 1n;
+  return doubles[0];
+}
+
+async function extentOf({ searcher }: Scope, field: string): Promise<number[]> {
+  const { min, max } = await aggregate(
+    searcher.search,
+    { match_all: {} },
+    { min: { min: { field } }, max: { max: { field } } },
+  );
+  return min.value === null ? [] : [min.value, max.value];
+}
+
+/** OpenSearch divides to find a bin, which agrees with the edges only for a whole step. */
+async function byStep(
+  { searcher, query, measures }: Scope,
+  field: string,
+  edges: readonly number[],
+  interval: number,
+): Promise<Filled> {
+  const { bins } = await aggregate(searcher.search, query, {
+    bins: { histogram: { field, interval, min_doc_count: 1 }, aggs: measures.aggs },
+  });
+  const buckets = new Map((bins.buckets as Bucket[]).map((bucket) => [bucket.key as number, bucket]));
+  const filled = edges.slice(0, -1).map((edge) => buckets.get(edge) ?? EMPTY_BUCKET);
+  return filled.filter((bucket) => bucket !== EMPTY_BUCKET).length === buckets.size ? filled : undefined;
+}
+
+/** With a `domain`, the last bin is closed and values outside are left out. */
+async function byEdges(
+  { searcher, query, measures }: Scope,
+  field: string,
+  edges: readonly number[],
+  domain: readonly number[] | undefined,
+): Promise<Filled> {
+  const cuts = domain
+    ? [domain[0], ...edges.slice(1, -1), justAbove(domain.at(-1)!)]
+    : [-Infinity, ...edges, Infinity];
+  // JSON writes what is not finite as null, which leaves that end open.
+  const ranges = cuts.slice(1).map((to, i) => ({ key: String(i), from: cuts[i], to }));
+  const { bins } = await aggregate(searcher.search, query, {
+    bins: { range: { field, ranges, keyed: true }, aggs: measures.aggs },
+  });
+  const buckets = ranges.map(({ key }) => bins.buckets[key] as Bucket);
+  if (domain) return buckets;
+  return buckets[0].doc_count + buckets.at(-1)!.doc_count === 0 ? buckets.slice(1, -1) : undefined;
+}
+
+function cut(
+  field: Field,
+  rule: BinRule,
+  extent: readonly number[],
+): { edges: readonly number[]; scale?: Scale } {
+  if (rule.edges || extent.length === 0) return { edges: extent };
+  const [min, max] = extent;
+  const scale = scaleOf(field, rule, min, max);
+  return { scale, edges: edgesOver(field, scale, min, max, rule.domain !== undefined) };
+}
+
+export async function histogramFigures(
+  scope: Scope,
+  read: HistogramRead,
+  extents: Extents,
+): Promise<Figures> {
+  const field = scope.fields.get(read.column);
+  const path = pathOf(field);
+  const rule = readResolved(read.bins);
+  const domain = rule.edges ?? rule.domain;
+  for (;;) {
+    const extent = domain ?? extents.get(field) ?? (await extentOf(scope, path));
+    const { edges, scale } = cut(field, rule, extent);
+    if (edges.length === 0) return [];
+    if (!domain) extents.set(field, extent);
+    const hasWholeStep =
+      !domain && !scale!.interval && [scale!.step, edges[0], edges.at(-1)].every(Number.isSafeInteger);
+    const buckets = await (hasWholeStep
+      ? byStep(scope, path, edges, scale!.step)
+      : byEdges(scope, path, edges, domain));
+    if (buckets)
+      return buckets.flatMap((bucket, i) => [
+        edges[i],
+        edges[i + 1],
+        bucket.doc_count,
+        ...scope.measures.figuresOf(bucket),
+      ]);
+    // Another writer has widened the column since its extent was asked for.
+    extents.delete(field);
+  }
+}
