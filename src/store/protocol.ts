@@ -3,7 +3,7 @@ import { mapInWaves } from './concurrency.js';
 import type { Slot } from './copies.js';
 import type { Draft } from './draft.js';
 import type { Entries } from './entries.js';
-import type { Head, LinkChange } from './head.js';
+import { type Head, type LinkChange, stateIn } from './head.js';
 import type { Planner } from './planner.js';
 
 /**
@@ -63,7 +63,10 @@ export class Protocol {
 
   /** Puts this version's copy, or with `''` none, in every referrer. */
   private async spread(key: string, version: number, data: string): Promise<void> {
-    await mapInWaves(await this.storage.referrers(key), async (member) => {
+    const members = await this.storage.referrers(key);
+    // A referrer that registered after this version was withdrawn has nothing to keep out its copy.
+    if (data && stateIn((await this.storage.heads([key]))[0]).version !== version) return;
+    await mapInWaves(members, async (member) => {
       const [token, referrer] = member.split('\t');
       const slot = { token: Number(token), version, data };
       const isLinked = await this.entries.change(referrer, (draft) => draft.copies.offer(key, slot));
