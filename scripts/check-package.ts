@@ -153,6 +153,10 @@ describe('installed with its optional peers', () => {
   const peers = Object.entries(manifest.peerDependencies).map(([name, range]) => `${name}@${String(range)}`);
   before(() => void install(project, tarball, ...peers));
 
+  it('runs the command-line tool', () => {
+    assert.match(run(project, join(project, 'node_modules/.bin/sluice'), '--help'), /relayout/);
+  });
+
   for (const entry of entries) {
     it(`loads ${entry} with import and require`, () => {
       const names = (load: string) =>
