@@ -20,8 +20,9 @@ export class SlotRows implements RowSet<AnyRow> {
     return rows.#slots;
   }
 
-  *[Symbol.iterator](): Iterator<AnyRow> {
-    if (this.size > 0) for (const slot of SlotRows.slotsOf(this)) yield this.#projection.row(slot);
+  [Symbol.iterator](): Iterator<AnyRow> {
+    // A generator takes longer to start than a few rows take to make.
+    return this.size < 8 ? this.toArray().values() : this.#projection.lazyRows(SlotRows.slotsOf(this));
   }
 
   toArray(): AnyRow[] {

@@ -10,8 +10,8 @@ export class Step {
 
   /** Compares the given words, or else all, of two bitsets. */
   constructor(before: Bits, after: Bits, count: number, words?: Int32Array) {
-    // A small typed array costs more to allocate than a whole write.
-    const triples = count < 16 ? [] : new Int32Array(3 * count);
+    // A typed array takes longer to allocate than a small step takes to compute.
+    const triples = count < 256 ? [] : new Int32Array(3 * count);
     let [length, added, removed] = [0, 0, 0];
     for (let i = 0; i < count; i++) {
       const word = words ? words[i] : i;

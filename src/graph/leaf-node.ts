@@ -1,3 +1,4 @@
+import { Buckets } from '../indexes/buckets.js';
 import type { Catalog } from '../indexes/catalog.js';
 import type { SortedIndex } from '../indexes/sorted-index.js';
 import { type Spans, symmetricDifference } from '../indexes/spans.js';
@@ -98,6 +99,8 @@ export class LeafNode extends PredicateNode {
   /** Sorting on subscription keeps the first touch of a slider from stalling. */
   private indexForControl(catalog: Catalog): void {
     const field = catalog.store.fields.get(this.columns[0]);
-    if (field.isNumeric || field.family === 'category') catalog.sorted(field).forControl();
+    if (!field.isNumeric && field.family !== 'category') return;
+    const index = catalog.sorted(field).forControl();
+    index.cuts(Buckets.countFor(index));
   }
 }

@@ -3,10 +3,12 @@ import { EVERYTHING } from '../match/compile.js';
 import { isWalkable, walkIndex } from '../match/walk.js';
 import type { Catalog } from '../indexes/catalog.js';
 import { filterSlots, mergeSorted, withoutSorted } from '../sets/arrays.js';
-import type { Matcher } from '../match/matcher.js';
+import type { Matcher, Spanned } from '../match/matcher.js';
 import { type Bits, has, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
 import type { Ordering } from '../storage/ordering.js';
+import type { Gesture } from './gesture.js';
 import type { IntersectionNode } from './intersection-node.js';
+import { Leaders } from './leaders.js';
 import { Cursor } from './node.js';
 
 /** After a walk has failed, this many steps go by deltas before another is tried. */
@@ -22,6 +24,7 @@ export class Ranking {
   /** Whether `ranked` is the whole node. */
   private isComplete = false;
   private waiting = 0;
+  private leaders: Leaders | undefined;
 
   constructor(catalog: Catalog, node: IntersectionNode, ordering: Ordering) {
     this.catalog = catalog;
@@ -34,11 +37,14 @@ export class Ranking {
   first(count: number): Slots {
     const gesture = --this.waiting < 0 ? this.node.gesture() : undefined;
     if (gesture && gesture.moves > 1) {
-      const walked = this.walk(count, gesture.rest, gesture.matcher, true);
+      const walked =
+        this.lead(gesture, count) ??
+        this.walk(count, gesture.rest, gesture.matcher, true, this.node.bounds());
       if (walked) return walked;
       this.waiting = PATIENCE;
     }
 
+    if (!gesture) this.leaders = undefined;
     const change = this.cursor.advance();
     const { set } = this.node;
     const spare = 2 * count + 32;
@@ -51,19 +57,39 @@ export class Ranking {
       this.ranked =
         (this.ordering.keys.length === 0
           ? findEarly(this.catalog.store, EVERYTHING, spare, bits)
-          : this.walk(spare, bits, EVERYTHING, this.node.feeds.length > 0)) ??
+          : this.walk(spare, bits, EVERYTHING, this.node.feeds.length > 0, this.node.bounds())) ??
         this.ordering.first(slotsOf(bits, 0, wordCount), spare);
       this.isComplete = this.ranked.length < spare;
     }
     return this.ranked;
   }
 
-  private walk(count: number, within: Bits, matcher: Matcher, isControlled: boolean): Slots | undefined {
+  /** Worth its set-up once the gesture has lasted, unless the control is on the sort column and so bounds a walk. */
+  private lead(gesture: Gesture, count: number): Slots | undefined {
+    if (gesture.moves < 4 || count > 1024 || gesture.index.vector === this.ordering.keys[0]?.column.vector)
+      return undefined;
+    if (this.leaders?.gesture !== gesture) {
+      const bounds = this.node.bounds().filter((bound) => bound !== gesture.matcher.spanned);
+      const most = 4096 + (gesture.store.length >> 8);
+      this.leaders = new Leaders(gesture, (wanted) =>
+        wanted > most ? undefined : this.walk(wanted, gesture.rest, EVERYTHING, true, bounds),
+      );
+    }
+    return this.leaders.first(count);
+  }
+
+  private walk(
+    count: number,
+    within: Bits,
+    matcher: Matcher,
+    isControlled: boolean,
+    bounds: (Spanned | undefined)[],
+  ): Slots | undefined {
     const { ordering, catalog } = this;
     if (!isWalkable(ordering) || count > catalog.store.length >> 4) return undefined;
     const sorted = catalog.sorted(ordering.keys[0].field);
     const index = isControlled ? sorted.forControl() : sorted.forRead();
-    return index && walkIndex(catalog.store, index, ordering, count, within, matcher, this.node.bounds());
+    return index && walkIndex(catalog.store, index, ordering, count, within, matcher, bounds);
   }
 
   private applyDelta(spare: number): void {

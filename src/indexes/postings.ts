@@ -1,8 +1,9 @@
 import type { Scalar } from '../schema/values.js';
 import { partitionPoint } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
+import { setAll } from '../sets/kernels.js';
 import type { CodeLists } from '../storage/code-lists.js';
-import type { Spans } from './spans.js';
+import { lengthOf, type Spans, stretchesOf } from './spans.js';
 
 /** The tags or words of each slot. */
 export interface Labels {
@@ -19,13 +20,14 @@ const REMEMBERED = 12;
 /** The slots of each label, laid end to end. Words are in sorted order, so that a prefix is one span. */
 export class Postings {
   readonly covered: number;
-  readonly slots: Slots;
+  private readonly slots: Slots;
   private readonly labels: Labels;
   /** Codes in the order that they are laid out, each code's place there, and where each place starts. */
   private readonly codes: readonly number[];
   private readonly places: Int32Array;
   private readonly starts: Int32Array;
   private readonly recent = new Map<string, Bits>();
+  private readonly common = new Map<string, Bits>();
 
   constructor(labels: Labels, covered: number) {
     const listOf = new Int32Array(covered);
@@ -83,17 +85,22 @@ export class Postings {
   /** The slots of the spans as a bitset. It is valid until the next call, and must not be changed. */
   bitsOf(spans: Spans): Bits {
     const key = spans.join();
-    let bits = this.recent.get(key);
-    this.recent.delete(key);
+    const words = this.covered >> 5;
+    // Few words and prefixes are this common, and their bitsets are a fraction of their postings.
+    const isCommon = spans.length === 2 && lengthOf(spans) > 2 * words;
+    const kept = isCommon ? this.common : this.recent;
+    let bits = kept.get(key);
+    kept.delete(key);
     if (!bits) {
-      bits = this.recent.size < REMEMBERED ? new Int32Array(this.covered >> 5) : this.forgetOldest().fill(0);
-      const { slots } = this;
-      for (let i = 0; i < spans.length; i += 2) {
-        for (let at = spans[i], end = spans[i + 1]; at < end; at++) bits[slots[at] >> 5] |= 1 << slots[at];
-      }
+      bits = isCommon || kept.size < REMEMBERED ? new Int32Array(words) : this.forgetOldest().fill(0);
+      for (const slots of this.slotsIn(spans)) setAll(bits, slots);
     }
-    this.recent.set(key, bits);
+    kept.set(key, bits);
     return bits;
+  }
+
+  slotsIn(spans: Spans): Slots[] {
+    return stretchesOf(this.slots, spans);
   }
 
   private forgetOldest(): Bits {

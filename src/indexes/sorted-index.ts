@@ -1,9 +1,10 @@
-import { partitionPoint } from '../sets/arrays.js';
+import { gallop, partitionPoint } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
-import { toggleAll } from '../sets/kernels.js';
-import { radixSort } from '../sets/radix-sort.js';
+import { toggleAll, toggleDifference } from '../sets/kernels.js';
+import { workspace } from '../sets/pool.js';
+import { radixSort, sortByIntegers } from '../sets/radix-sort.js';
 import type { NumberVector } from '../storage/number-vector.js';
-import { type Spans, total } from './spans.js';
+import { type Spans, stretchesOf, total } from './spans.js';
 
 /** Each checkpoint takes a bit per row, so 16 take half as much as the order itself. */
 const CHECKPOINTS = 16;
@@ -17,17 +18,23 @@ export class SortedIndex {
   readonly order: Slots;
   /** Where the missing numbers start. */
   readonly present: number;
-  private readonly vector: NumberVector;
+  readonly vector: NumberVector;
   private readonly cutsByCount = new Map<number, number[]>();
   /** For each coarse cut, the bitset of all slots before it. */
   private checkpoints: Bits[] | undefined;
 
   constructor(vector: NumberVector, covered: number) {
-    const slots = new Int32Array(covered);
+    const slots = workspace(0, covered);
     for (let slot = 0; slot < covered; slot++) slots[slot] = slot;
+    const values = vector.data.subarray(0, covered);
+    const keys = workspace(1, vector.isWhole ? covered : 0);
+    if (vector.isWhole) keys.set(values);
+    const order = vector.isWhole
+      ? sortByIntegers(slots, keys, vector.width.missing)
+      : radixSort(slots, values.slice() as Float64Array);
     this.vector = vector;
     this.covered = covered;
-    this.order = radixSort(slots, vector.data, vector.width.missing);
+    this.order = order === slots ? slots.slice() : order;
     this.present = partitionPoint(0, covered, (position) => !Number.isNaN(this.valueAt(position)));
   }
 
@@ -50,10 +57,13 @@ export class SortedIndex {
     let cuts = this.cutsByCount.get(count);
     if (cuts) return cuts;
     const ends = new Set([0]);
-    for (let i = 1; i < count; i++) {
+    for (let i = 1, start = 0, end = 0; i < count && this.present > 0; i++) {
       const position = Math.floor((i * this.present) / count);
-      if (position === this.present) break;
-      const [start, end] = [this.startOf(this.valueAt(position)), this.endOf(this.valueAt(position))];
+      if (position >= end) {
+        const value = this.valueAt(position);
+        start = partitionPoint(end, position, (other) => this.valueAt(other) < value);
+        end = gallop(position, this.present, (other) => this.valueAt(other) <= value);
+      }
       ends.add(position - start <= end - position ? start : end);
     }
     cuts = [...ends.add(this.present).add(this.covered)];
@@ -62,9 +72,7 @@ export class SortedIndex {
   }
 
   slotsIn(spans: Spans): Slots[] {
-    const lists = [];
-    for (let i = 0; i < spans.length; i += 2) lists.push(this.order.subarray(spans[i], spans[i + 1]));
-    return lists;
+    return stretchesOf(this.order, spans);
   }
 
   /** Toggles the slots of the spans in `bits`. */
@@ -74,8 +82,7 @@ export class SortedIndex {
       rows: (from, to) => toggleAll(bits, this.order.subarray(from, to)),
       between: (fromCut, toCut) => {
         const checkpoints = (this.checkpoints ??= this.buildCheckpoints());
-        const [before, upTo] = [checkpoints[fromCut], checkpoints[toCut]];
-        for (let word = 0; word < words; word++) bits[word] ^= before[word] ^ upTo[word];
+        toggleDifference(bits, checkpoints[fromCut], checkpoints[toCut], words);
       },
     });
   }

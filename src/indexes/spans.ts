@@ -1,4 +1,5 @@
 import { partitionPoint } from '../sets/arrays.js';
+import type { Slots } from '../sets/bits.js';
 
 /** Stretches of a sorted index, as ascending positions: from, to, from, to and so on. */
 export type Spans = readonly number[];
@@ -7,6 +8,12 @@ export function lengthOf(spans: Spans): number {
   let length = 0;
   for (let i = 0; i < spans.length; i += 2) length += spans[i + 1] - spans[i];
   return length;
+}
+
+export function stretchesOf(slots: Slots, spans: Spans): Slots[] {
+  const stretches = [];
+  for (let i = 0; i < spans.length; i += 2) stretches.push(slots.subarray(spans[i], spans[i + 1]));
+  return stretches;
 }
 
 /** The positions that lie in one of the two but not both. */

@@ -90,7 +90,11 @@ export class UniqueIndex {
     if (!(value >= first && value <= last)) return -1;
     // The guess is exact for a counter, and near for a counter with gaps.
     const guess = Math.min(rising - 1, Math.round(((value - first) / (last - first)) * (rising - 1)) || 0);
-    if (vector.get(guess) === value) return guess;
+    return vector.get(guess) === value ? guess : this.searchAround(guess, value);
+  }
+
+  private searchAround(guess: number, value: number): number {
+    const { vector, rising } = this;
     let reach = 4;
     const low = (): number => Math.max(0, guess - reach);
     const high = (): number => Math.min(rising - 1, guess + reach);

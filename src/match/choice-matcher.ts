@@ -7,7 +7,7 @@ import type { Scalar } from '../schema/values.js';
 import { type Bits, keepWhere, type Slots } from '../sets/bits.js';
 import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
 import { ScalarMatcher } from './scalar-matcher.js';
-import { scanCodes, scanInterval } from './scan.js';
+import { scanCodes, scanInterval, scanValues } from './scan.js';
 
 /** Rows whose cell is one of a set, in a column that has one cell per row. */
 export class ChoiceMatcher extends ScalarMatcher {
@@ -49,14 +49,13 @@ export class ChoiceMatcher extends ScalarMatcher {
 
   protected scan(bits: Bits, from: number, to: number): void {
     const { column } = this;
-    const { data, unit, width, isWhole } = column.vector;
+    const { data, width, isWhole } = column.vector;
     // Looking up each chosen value must not cost more than testing the slots.
     const numbers = this.chosen.size < (to - from) * 8 ? this.numbers() : undefined;
     if (numbers?.length === 0) bits.fill(0, from, to);
     else if (numbers?.length === 1 && (isWhole || !Number.isNaN(numbers[0]))) {
-      const raw = Number.isNaN(numbers[0]) ? width.missing : numbers[0] / unit;
-      if (raw === width.missing && !Number.isNaN(numbers[0])) bits.fill(0, from, to);
-      else scanInterval(data, raw, raw, bits, from, to);
+      if (!Number.isNaN(numbers[0])) scanValues(column.vector, numbers[0], numbers[0], bits, from, to);
+      else scanInterval(data, width.missing, width.missing, bits, from, to);
     } else if (numbers && column instanceof CodedColumn && column.dictionary.size < (to - from) * 256) {
       const wanted = new Uint8Array(column.dictionary.size);
       for (const code of numbers) wanted[code] = 1;

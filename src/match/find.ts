@@ -102,7 +102,13 @@ export function findInOrder(
 
 /** The matches in insertion order, as the store is now, tested only as far as they are read. */
 export function iterateMatches(store: Store, matcher: Matcher): Iterable<number> {
-  if (!store.lineage.isPlain) return store.lineage.inInsertionOrder(findAll(store, matcher));
+  if (!store.lineage.isPlain) {
+    if (!matcher.isFilter) return store.lineage.inInsertionOrder(findAll(store, matcher));
+    const slots = store.liveSlots();
+    return (function* () {
+      for (const slot of slots) if (matcher.test(slot)) yield slot;
+    })();
+  }
   const bits = store.live.slice(0, store.wordCount);
   return (function* () {
     for (let from = 0, to = 0; from < bits.length; from = to) {

@@ -48,9 +48,7 @@ class LabelMatcher implements Matcher {
     if (!postings) return undefined;
     const spans = this.spansIn(postings);
     if (lengthOf(spans) + this.store.length - postings.covered > most) return undefined;
-    const lists = [];
-    for (let i = 0; i < spans.length; i += 2) lists.push(postings.slots.subarray(spans[i], spans[i + 1]));
-    return withTail(lists, postings.covered, this.store.length).filter(
+    return withTail(postings.slotsIn(spans), postings.covered, this.store.length).filter(
       (slot, i, all) => i === 0 || slot !== all[i - 1],
     );
   }

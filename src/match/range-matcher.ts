@@ -8,7 +8,7 @@ import type { CodedColumn, NumberColumn } from '../storage/columns.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import { type Matcher, matcherOf } from './matcher.js';
 import { ScalarMatcher } from './scalar-matcher.js';
-import { scanInterval } from './scan.js';
+import { scanValues } from './scan.js';
 
 const double = new Float64Array(1);
 const pattern = new BigInt64Array(double.buffer);
@@ -19,12 +19,6 @@ function above(value: number): number {
   double[0] = value;
   pattern[0] += value > 0 ? 1n : -1n;
   return double[0];
-}
-
-/** The least whole multiplier of `unit` that reaches `value`. The division alone may round down to one short. */
-function unitsReaching(value: number, unit: number): number {
-  const units = Math.ceil(value / unit);
-  return units * unit < value ? units + 1 : units;
 }
 
 /** The closed interval `[low, high]` of a number column. */
@@ -50,12 +44,7 @@ class IntervalMatcher extends ScalarMatcher {
   }
 
   protected scan(bits: Bits, from: number, to: number): void {
-    const { data, unit, width, isWhole } = this.vector;
-    // Staying within the width's own range leaves out its mark for missing.
-    const low = isWhole ? Math.max(width.min, unitsReaching(this.low, unit)) : this.low;
-    const high = isWhole ? Math.min(width.max, -unitsReaching(-this.high, unit)) : this.high;
-    if (low <= high) scanInterval(data, low, high, bits, from, to);
-    else bits.fill(0, from, to);
+    scanValues(this.vector, this.low, this.high, bits, from, to);
   }
 }
 

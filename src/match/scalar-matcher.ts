@@ -4,7 +4,8 @@ import type { SortedIndex } from '../indexes/sorted-index.js';
 import { lengthOf, type Spans } from '../indexes/spans.js';
 import type { Field } from '../schema/field.js';
 import { concatSlots } from '../sets/arrays.js';
-import { andWords, type Bits, type Slots } from '../sets/bits.js';
+import type { Bits, Slots } from '../sets/bits.js';
+import { intersectAll } from '../sets/kernels.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import type { Store } from '../storage/store.js';
 import type { Matcher, Spanned } from './matcher.js';
@@ -36,10 +37,10 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
       from = index.covered >> 5;
       const matches = borrow(from).fill(0, 0, from);
       index.toggle(this.spans(index), matches);
-      andWords(bits, matches, 0, from);
+      intersectAll(bits, bits, [matches], 0, from);
       giveBack(matches);
     }
-    this.scan(bits, from, to);
+    if (from < to) this.scan(bits, from, to);
   }
 
   candidates(most: number): Slots | undefined {

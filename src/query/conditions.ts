@@ -46,7 +46,7 @@ export function rangeTerm(field: Field, range: unknown, emitted: boolean): Term 
 }
 
 function boundsTerm(field: Field, given: Record<string, unknown>, emitted: boolean): Term {
-  field.require([...NUMERIC, 'string'], 'A comparison');
+  field.require([...NUMERIC, 'string', 'text'], 'A comparison');
   const term: Bounds & { op: 'range'; column: string } = { op: 'range', column: field.name };
   let bounded = false;
   for (const bound of BOUNDS) {

@@ -21,6 +21,13 @@ export function partitionPoint(from: number, to: number, isBefore: (position: nu
   return from;
 }
 
+/** `partitionPoint` for an answer that is likely near `from`. */
+export function gallop(from: number, to: number, isBefore: (position: number) => boolean): number {
+  let reach = 1;
+  while (from + reach < to && isBefore(from + reach - 1)) reach *= 2;
+  return partitionPoint(from + (reach >> 1), Math.min(to, from + reach), isBefore);
+}
+
 /** `Int32Array.filter` is several times slower than this. */
 export function filterSlots(slots: Slots, keep: (slot: number) => boolean): Slots {
   const kept = new Int32Array(slots.length);
@@ -49,10 +56,7 @@ export function mergeSorted(many: Slots, few: Slots, compare: Compare): Slots {
   const merged = new Int32Array(many.length + few.length);
   let taken = 0;
   for (let i = 0; i < few.length; i++) {
-    const isBefore = (position: number): boolean => compare(many[position], few[i]) < 0;
-    let reach = 1;
-    while (taken + reach < many.length && isBefore(taken + reach - 1)) reach *= 2;
-    const until = partitionPoint(taken + (reach >> 1), Math.min(many.length, taken + reach), isBefore);
+    const until = gallop(taken, many.length, (position) => compare(many[position], few[i]) < 0);
     if (until - taken > 64) merged.set(many.subarray(taken, until), taken + i);
     else for (let position = taken; position < until; position++) merged[position + i] = many[position];
     merged[until + i] = few[i];

@@ -4,13 +4,14 @@ import type { Bits, Slots } from './bits.js';
 /*
  * The loops that a step spends its time in. Each handles several items a turn, with the loads ahead of the stores:
  * an engine checks every array anew on each turn, and the loads of one turn can wait for memory together. That
- * makes them two to four times as fast as the plain loop at their end.
+ * makes them two to four times as fast as the plain loop that each starts with.
  */
 
 /** Adds `sign` to the count of each slot's code. */
 export function countCodes(counts: Int32Array, codes: NumberArray, slots: Slots, sign: number): void {
   let i = 0;
-  for (; i + 8 <= slots.length; i += 8) {
+  for (; i < slots.length % 8; i++) counts[codes[slots[i]]] += sign;
+  for (; i < slots.length; i += 8) {
     const a = codes[slots[i]],
       b = codes[slots[i + 1]],
       c = codes[slots[i + 2]],
@@ -28,13 +29,13 @@ export function countCodes(counts: Int32Array, codes: NumberArray, slots: Slots,
     counts[g] += sign;
     counts[h] += sign;
   }
-  for (; i < slots.length; i++) counts[codes[slots[i]]] += sign;
 }
 
 /** Writes the value at each slot to `out`. */
 export function gather(values: NumberArray, slots: Slots, out: NumberArray): void {
   let i = 0;
-  for (; i + 4 <= slots.length; i += 4) {
+  for (; i < slots.length % 4; i++) out[i] = values[slots[i]];
+  for (; i < slots.length; i += 4) {
     const a = values[slots[i]],
       b = values[slots[i + 1]],
       c = values[slots[i + 2]],
@@ -44,14 +45,14 @@ export function gather(values: NumberArray, slots: Slots, out: NumberArray): voi
     out[i + 2] = c;
     out[i + 3] = d;
   }
-  for (; i < slots.length; i++) out[i] = values[slots[i]];
 }
 
 /** Writes the slots that are in `members` to `out`, which needs room for all, and returns their number. */
 export function keepMembers(slots: Slots, members: Bits, out: Slots): number {
   let kept = 0;
   let i = 0;
-  for (; i + 4 <= slots.length; i += 4) {
+  for (; i < slots.length % 4; i++) if ((members[slots[i] >> 5] >>> slots[i]) & 1) out[kept++] = slots[i];
+  for (; i < slots.length; i += 4) {
     const a = slots[i],
       b = slots[i + 1],
       c = slots[i + 2],
@@ -66,13 +67,13 @@ export function keepMembers(slots: Slots, members: Bits, out: Slots): number {
     out[afterC] = d;
     kept = afterD;
   }
-  for (; i < slots.length; i++) if ((members[slots[i] >> 5] >>> slots[i]) & 1) out[kept++] = slots[i];
   return kept;
 }
 
 export function toggleAll(bits: Bits, slots: Slots): void {
   let i = 0;
-  for (; i + 4 <= slots.length; i += 4) {
+  for (; i < slots.length % 4; i++) bits[slots[i] >> 5] ^= 1 << slots[i];
+  for (; i < slots.length; i += 4) {
     const a = slots[i],
       b = slots[i + 1],
       c = slots[i + 2],
@@ -82,7 +83,6 @@ export function toggleAll(bits: Bits, slots: Slots): void {
     bits[c >> 5] ^= 1 << c;
     bits[d >> 5] ^= 1 << d;
   }
-  for (; i < slots.length; i++) bits[slots[i] >> 5] ^= 1 << slots[i];
 }
 
 /** Writes to `out` the first `words` words of `base` AND each operand, or with `invert` -1 each one's complement. */
@@ -94,7 +94,12 @@ export function intersectAll(
   words: number,
 ): void {
   let word = 0;
-  for (; word + 4 <= words; word += 4) {
+  for (; word < words % 4; word++) {
+    let value = base[word];
+    for (let k = 0; k < operands.length; k++) value &= operands[k][word] ^ invert;
+    out[word] = value;
+  }
+  for (; word < words; word += 4) {
     let a = base[word],
       b = base[word + 1],
       c = base[word + 2],
@@ -111,9 +116,96 @@ export function intersectAll(
     out[word + 2] = c;
     out[word + 3] = d;
   }
-  for (; word < words; word++) {
-    let value = base[word];
-    for (const operand of operands) value &= operand[word] ^ invert;
-    out[word] = value;
+}
+
+/** Adds `sign` to the count of each of the first `length` keys. */
+export function countAll(counts: Int32Array, keys: Int32Array, length: number, sign: number): void {
+  let i = 0;
+  for (; i < length % 4; i++) counts[keys[i]] += sign;
+  for (; i < length; i += 4) {
+    const a = keys[i],
+      b = keys[i + 1],
+      c = keys[i + 2],
+      d = keys[i + 3];
+    counts[a] += sign;
+    counts[b] += sign;
+    counts[c] += sign;
+    counts[d] += sign;
+  }
+}
+
+/** Replaces each key with its counter, which then goes up by one. */
+export function takeTurns(counters: Int32Array, keys: Int32Array): void {
+  let i = 0;
+  for (; i < keys.length % 4; i++) keys[i] = counters[keys[i]]++;
+  for (; i < keys.length; i += 4) {
+    const a = keys[i],
+      b = keys[i + 1],
+      c = keys[i + 2],
+      d = keys[i + 3];
+    keys[i] = counters[a]++;
+    keys[i + 1] = counters[b]++;
+    keys[i + 2] = counters[c]++;
+    keys[i + 3] = counters[d]++;
+  }
+}
+
+/** Writes each value to its place in `out`. */
+export function scatter(values: Int32Array, places: Int32Array, out: NumberArray): void {
+  let i = 0;
+  for (; i < places.length % 4; i++) out[places[i]] = values[i];
+  for (; i < places.length; i += 4) {
+    const a = places[i],
+      b = places[i + 1],
+      c = places[i + 2],
+      d = places[i + 3];
+    out[a] = values[i];
+    out[b] = values[i + 1];
+    out[c] = values[i + 2];
+    out[d] = values[i + 3];
+  }
+}
+
+/** Sets the bit of each slot. */
+export function setAll(bits: Bits, slots: Slots): void {
+  let i = 0;
+  for (; i < slots.length % 4; i++) bits[slots[i] >> 5] |= 1 << slots[i];
+  for (; i < slots.length; i += 4) {
+    const a = slots[i],
+      b = slots[i + 1],
+      c = slots[i + 2],
+      d = slots[i + 3];
+    bits[a >> 5] |= 1 << a;
+    bits[b >> 5] |= 1 << b;
+    bits[c >> 5] |= 1 << c;
+    bits[d >> 5] |= 1 << d;
+  }
+}
+
+/** Toggles in the first `words` words of `bits` the slots that are in one of two sets but not both. */
+export function toggleDifference(bits: Bits, first: Bits, second: Bits, words: number): void {
+  let word = 0;
+  for (; word < words % 4; word++) bits[word] ^= first[word] ^ second[word];
+  for (; word < words; word += 4) {
+    const a = first[word] ^ second[word],
+      b = first[word + 1] ^ second[word + 1],
+      c = first[word + 2] ^ second[word + 2],
+      d = first[word + 3] ^ second[word + 3];
+    bits[word] ^= a;
+    bits[word + 1] ^= b;
+    bits[word + 2] ^= c;
+    bits[word + 3] ^= d;
+  }
+}
+
+export function markAll(marks: Uint16Array, slots: Slots, mark: number): void {
+  let i = 0;
+  for (; i < slots.length % 4; i++) marks[slots[i]] = mark;
+  for (; i < slots.length; i += 4) {
+    const a = slots[i],
+      b = slots[i + 1],
+      c = slots[i + 2],
+      d = slots[i + 3];
+    marks[a] = marks[b] = marks[c] = marks[d] = mark;
   }
 }

@@ -1,7 +1,15 @@
-import type { NumberArray } from './arrays.js';
 import type { Slots } from './bits.js';
+import { countAll, scatter, takeTurns } from './kernels.js';
+import { workspace } from './pool.js';
+
+const MISSING = -0x80000000;
 
 const LOW_HALF = new Uint8Array(new Uint32Array([1]).buffer)[0] === 1 ? 0 : 1;
+
+function digitsOf(keys: Int32Array, shift: number, mask: number, digits: Int32Array): Int32Array {
+  for (let i = 0; i < keys.length; i++) digits[i] = (keys[i] >>> shift) & mask;
+  return digits;
+}
 
 /** Sorts `items` by the `bits` low bits of their keys, stably. It overwrites `keys`, and `items` unless one pass does. */
 function sortByKeys(items: Slots, keys: Int32Array, bits: number): Slots {
@@ -11,20 +19,19 @@ function sortByKeys(items: Slots, keys: Int32Array, bits: number): Slots {
   const width = Math.ceil(bits / passes);
   const digitMask = (1 << width) - 1;
   const starts = new Int32Array(digitMask + 2);
+  const spareDigits = workspace(2, passes > 1 ? length : 0);
   let nextItems: Slots = new Int32Array(length);
-  let nextKeys: Int32Array = new Int32Array(passes > 1 ? length : 0);
+  let nextKeys = workspace(3, passes > 1 ? length : 0);
 
   for (let pass = 0; pass < passes; pass++) {
     const shift = pass * width;
     starts.fill(0);
-    for (let i = 0; i < length; i++) starts[((keys[i] >>> shift) & digitMask) + 1]++;
+    const digits = passes === 1 ? keys : digitsOf(keys, shift, digitMask, spareDigits);
+    countAll(starts.subarray(1), digits, length, 1);
     for (let digit = 0; digit <= digitMask; digit++) starts[digit + 1] += starts[digit];
-    const isLast = pass === passes - 1;
-    for (let i = 0; i < length; i++) {
-      const to = starts[(keys[i] >>> shift) & digitMask]++;
-      nextItems[to] = items[i];
-      if (!isLast) nextKeys[to] = keys[i];
-    }
+    takeTurns(starts, digits);
+    scatter(items, digits, nextItems);
+    if (pass < passes - 1) scatter(keys, digits, nextKeys);
     [items, nextItems, keys, nextKeys] = [nextItems, items, nextKeys, keys];
   }
   return items;
@@ -52,25 +59,32 @@ function sortByDoubles(items: Slots, values: Float64Array): Slots {
   return order;
 }
 
-/** Sorts items by their values, stably and with `missing` last, in linear time. It may overwrite `items`. */
-export function radixSort(items: Slots, values: NumberArray, missing: number = NaN): Slots {
-  const { length } = items;
-  let min = Infinity;
-  let max = -Infinity;
-  let whole = true;
-  let sorted = true;
-  for (let i = 0; i < length; i++) {
-    const value = values[i] === missing ? NaN : values[i];
-    if (!(value >= max)) sorted = false;
-    if (value < min) min = value;
-    if (value > max) max = value;
-    if (Math.floor(value) < value) whole = false;
+/** Sorts items by whole keys, stably and with `missing` last, in linear time. It may overwrite both. */
+export function sortByIntegers(items: Slots, keys: Int32Array, missing: number): Slots {
+  let min = 0x7fffffff;
+  let max = -0x7fffffff;
+  let disorder = 0;
+  for (let i = 0; i < keys.length; i++) {
+    const key = keys[i];
+    if (key === missing || key < max) disorder = 1;
+    if (key === missing) continue;
+    if (key < min) min = key;
+    if (key > max) max = key;
   }
-  if (sorted || min > max) return items;
-  const missingKey = max - min + 1;
-  if (!whole || !(missingKey < 2 ** 32)) return sortByDoubles(items, values.slice(0, length) as Float64Array);
-  const keys = new Int32Array(length);
-  for (let i = 0; i < length; i++)
-    keys[i] = values[i] >= min && values[i] <= max ? values[i] - min : missingKey;
+  if (disorder === 0 || min > max) return items;
+  const missingKey = (max - min + 1) | 0;
+  for (let i = 0; i < keys.length; i++) keys[i] = keys[i] === missing ? missingKey : keys[i] - min;
   return sortByKeys(items, keys, 32 - Math.clz32(missingKey));
+}
+
+/** Sorts items by any doubles, stably and with `NaN` last, in linear time. It may overwrite both. */
+export function radixSort(items: Slots, values: Float64Array): Slots {
+  const keys = new Int32Array(items.length);
+  for (let i = 0; i < keys.length; i++) {
+    const value = values[i];
+    if (Number.isNaN(value)) keys[i] = MISSING;
+    else if ((value | 0) === value && value !== MISSING) keys[i] = value;
+    else return sortByDoubles(items, values);
+  }
+  return sortByIntegers(items, keys, MISSING);
 }

@@ -6,18 +6,35 @@ import { Dictionary } from './dictionary.js';
 import { NumberVector } from './number-vector.js';
 
 /** The cells of one field, by slot. A cell never changes once it is pushed. */
-interface ColumnData {
-  cell(slot: number): Cell;
-  push(cell: Cell): void;
-  reserve?(length: number): void;
+abstract class ColumnData {
+  abstract cell(slot: number): Cell;
+  abstract push(cell: Cell): void;
   /** A column of just these slots, without the values that only others used. */
-  pick(slots: Slots): StoredColumn;
+  abstract pick(slots: Slots): StoredColumn;
+
+  pushAll(cells: ArrayLike<Cell>, count: number): void {
+    for (let i = 0; i < count; i++) this.push(cells[i]);
+  }
+
+  reserve(_length: number): void {}
 }
 
-export class NumberColumn implements ColumnData {
+/** Numbers on their way into a vector. */
+const staged = new Float64Array(1024);
+
+function pushStaged(vector: NumberVector, count: number, stage: (from: number, count: number) => void): void {
+  for (let from = 0; from < count; from += staged.length) {
+    const part = Math.min(staged.length, count - from);
+    stage(from, part);
+    vector.pushAll(staged.subarray(0, part));
+  }
+}
+
+export class NumberColumn extends ColumnData {
   readonly vector: NumberVector;
 
   constructor(vector: NumberVector) {
+    super();
     this.vector = vector;
   }
 
@@ -30,7 +47,13 @@ export class NumberColumn implements ColumnData {
     this.vector.push(cell === null ? NaN : (cell as number));
   }
 
-  reserve(length: number): void {
+  override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    pushStaged(this.vector, count, (from, part) => {
+      for (let i = 0; i < part; i++) staged[i] = (cells[from + i] as number | null) ?? NaN;
+    });
+  }
+
+  override reserve(length: number): void {
     this.vector.reserve(length);
   }
 
@@ -40,7 +63,7 @@ export class NumberColumn implements ColumnData {
 }
 
 /** Categories, booleans and strings, as dictionary codes. */
-export class CodedColumn implements ColumnData {
+export class CodedColumn extends ColumnData {
   readonly vector: NumberVector = new NumberVector();
   readonly dictionary: Dictionary = new Dictionary();
 
@@ -52,7 +75,13 @@ export class CodedColumn implements ColumnData {
     this.vector.push(this.dictionary.intern(cell as Scalar | null));
   }
 
-  reserve(length: number): void {
+  override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    pushStaged(this.vector, count, (from, part) => {
+      for (let i = 0; i < part; i++) staged[i] = this.dictionary.intern(cells[from + i] as Scalar | null);
+    });
+  }
+
+  override reserve(length: number): void {
     this.vector.reserve(length);
   }
 
@@ -69,7 +98,7 @@ export class CodedColumn implements ColumnData {
 }
 
 /** A missing value is the list `[null]`, which makes it one more tag to find and count. */
-export class TagsColumn implements ColumnData {
+export class TagsColumn extends ColumnData {
   readonly lists: CodeLists = new CodeLists();
 
   cell(slot: number): readonly Scalar[] | null {
@@ -88,7 +117,7 @@ export class TagsColumn implements ColumnData {
   }
 }
 
-export class JsonColumn implements ColumnData {
+export class JsonColumn extends ColumnData {
   private readonly cells: Cell[] = [];
 
   cell(slot: number): Cell {
@@ -111,7 +140,7 @@ function copySlots<C extends ColumnData>(from: C, to: C, slots: Slots): C {
 
 /** A column with one number per slot, which one sorted index can serve. */
 export type ScalarColumn = NumberColumn | CodedColumn;
-export type StoredColumn = (ScalarColumn | TagsColumn | JsonColumn) & ColumnData;
+export type StoredColumn = ScalarColumn | TagsColumn | JsonColumn;
 
 export function emptyColumn(field: Field): StoredColumn {
   if (field.isNumeric) return new NumberColumn(new NumberVector(field.column.codec.units));

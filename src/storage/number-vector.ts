@@ -23,6 +23,11 @@ function isMultiple(value: number, unit: number): boolean {
   return Math.floor(value / unit) * unit === value && !Object.is(value, -0);
 }
 
+function fits(value: number, unit: number, { min, max }: Width): boolean {
+  const raw = unit === 1 ? value : value / unit;
+  return raw >= min && raw <= max && (raw | 0) * unit === value && !Object.is(value, -0);
+}
+
 /** Doubles, with `NaN` for missing, kept as multiples of a unit in the narrowest array that holds them exactly. */
 export class NumberVector {
   /** Its length is a multiple of 32, so a scan may read whole words. */
@@ -64,12 +69,23 @@ export class NumberVector {
     this.set(this.length++, value);
   }
 
+  /** It may overwrite `values`. */
+  pushAll(values: Float64Array): void {
+    this.reserve(this.length + values.length);
+    const { width, unit } = this;
+    let fitting = width === DOUBLES ? values.length : 0;
+    for (; fitting < values.length && fits(values[fitting], unit, width); fitting++) {
+      if (unit !== 1) values[fitting] /= unit;
+    }
+    this.data.set(values.subarray(0, fitting), this.length);
+    this.length += fitting;
+    for (let i = fitting; i < values.length; i++) this.push(values[i]);
+  }
+
   /** Overwrites a value below `length`. */
   set(index: number, value: number): void {
     const { width, unit } = this;
-    const raw = unit === 1 ? value : value / unit;
-    const fits = raw >= width.min && raw <= width.max && (raw | 0) * unit === value && !Object.is(value, -0);
-    if (fits || width === DOUBLES) this.data[index] = raw;
+    if (width === DOUBLES || fits(value, unit, width)) this.data[index] = value / unit;
     else if (Number.isNaN(value)) {
       this.data[index] = width.missing;
       this.hasMarks = true;
@@ -100,21 +116,20 @@ export class NumberVector {
 
   private widenFor(value: number): void {
     const unit = this.units.find((finer) => this.unit % finer === 0 && isMultiple(value, finer));
+    const held = new Float64Array(this.length);
     let min = value;
     let max = value;
-    for (let i = 0; i < this.length; i++) {
-      const held = this.get(i);
-      if (held < min) min = held;
-      if (held > max) max = held;
+    for (let i = 0; i < held.length; i++) {
+      held[i] = this.get(i);
+      if (held[i] < min) min = held[i];
+      if (held[i] > max) max = held[i];
     }
     const width =
       (unit && WIDTHS.find((wider) => min / unit >= wider.min && max / unit <= wider.max)) || DOUBLES;
     const newUnit = width === DOUBLES ? 1 : unit!;
     const data = new width.array(this.data.length);
-    for (let i = 0; i < this.length; i++) {
-      const held = this.get(i);
-      data[i] = Number.isNaN(held) ? width.missing : held / newUnit;
-    }
+    for (let i = 0; i < held.length; i++) held[i] = Number.isNaN(held[i]) ? width.missing : held[i] / newUnit;
+    data.set(held);
     this.data = data;
     this.unit = newUnit;
     this.width = width;

@@ -3,37 +3,32 @@ import type { AnyRow } from '../schema/row-encoder.js';
 import { equal } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
 import { CodedColumn, NumberColumn } from './columns.js';
+import { objectMaker, type Reader } from './object-maker.js';
 import type { Store } from './store.js';
-
-type Reader<T = unknown> = (slot: number) => T;
 
 function valueReader(store: Store, field: Field): Reader {
   const column = store.column(field);
-  if (field.column.codec.decode) return (slot) => field.decode(column.cell(slot));
+  const { decode } = field.column.codec;
+  if (decode) {
+    return (slot) => {
+      const cell = column.cell(slot);
+      return cell === null ? null : decode(cell as never);
+    };
+  }
   // The same call three times, so that each place sees one kind of column and is inlined.
   if (column instanceof NumberColumn) return (slot) => column.cell(slot);
   if (column instanceof CodedColumn) return (slot) => column.cell(slot);
   return (slot) => column.cell(slot);
 }
 
-function rowReader(store: Store, fields: readonly Field[]): Reader<AnyRow> {
-  const names = fields.map((field) => field.name);
-  const readers = fields.map((field) => valueReader(store, field));
-  // Copying a blank gives every row one shape, and makes `__proto__` an ordinary property.
-  const blank: AnyRow = Object.fromEntries(names.map((name) => [name, null]));
-  return (slot) => {
-    const row = { ...blank };
-    for (let i = 0; i < names.length; i++) row[names[i]] = readers[i](slot);
-    return row;
-  };
-}
-
-const wholeRows = new WeakMap<Store, Projection>();
+/** Selections differ from query to query, so only so many are kept. */
+const MOST_KEPT = 32;
 
 /** Reads a store's slots as rows: the selected columns, or else whole rows or the caller's own objects. */
 export class Projection {
   readonly store: Store;
   readonly row: Reader<AnyRow>;
+  private readonly key: Reader;
   private readonly fields: readonly Field[];
   private readonly objects: readonly AnyRow[] | undefined;
 
@@ -41,14 +36,24 @@ export class Projection {
     const objects = select ? undefined : store.objects;
     this.store = store;
     this.objects = objects;
+    this.key = store.fields.key ? valueReader(store, store.fields.key) : (slot) => store.keyCell(slot);
     this.fields = select ? select.map((name) => store.fields.get(name)) : store.fields.all;
-    this.row = objects ? (slot) => objects[slot] : rowReader(store, this.fields);
+    this.row = objects
+      ? (slot) => objects[slot]
+      : objectMaker(
+          this.fields.map((field) => field.name),
+          this.fields.map((field) => valueReader(store, field)),
+        );
   }
 
   static of(store: Store, select?: readonly string[]): Projection {
-    if (select) return new Projection(store, select);
-    if (!wholeRows.has(store)) wholeRows.set(store, new Projection(store, undefined));
-    return wholeRows.get(store)!;
+    if (!select) return (store.wholeRows ??= new Projection(store, undefined));
+    const key = JSON.stringify(select);
+    if (!store.selections.has(key)) {
+      if (store.selections.size === MOST_KEPT) store.selections.clear();
+      store.selections.set(key, new Projection(store, select));
+    }
+    return store.selections.get(key)!;
   }
 
   get isOwnObjects(): boolean {
@@ -63,9 +68,12 @@ export class Projection {
     return rows;
   }
 
+  *lazyRows(slots: Iterable<number>): Iterator<AnyRow> {
+    for (const slot of slots) yield this.row(slot);
+  }
+
   keys(slots: Slots): unknown[] {
-    const { key } = this.store.fields;
-    return mapSlots(slots, key ? valueReader(this.store, key) : (slot) => this.store.keyCell(slot));
+    return mapSlots(slots, this.key);
   }
 
   column(name: string, slots: Slots): ArrayLike<unknown> {
@@ -88,7 +96,7 @@ export class Projection {
   }
 }
 
-export function mapSlots<T>(slots: Slots, read: Reader<T>): T[] {
+export function mapSlots<T>(slots: ArrayLike<number>, read: Reader<T>): T[] {
   const values = new Array<T>(slots.length);
   for (let i = 0; i < slots.length; i++) values[i] = read(slots[i]);
   return values;

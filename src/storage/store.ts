@@ -7,6 +7,7 @@ import { grown } from '../sets/arrays.js';
 import { type Bits, fillSlots, has, NO_SLOTS, type Slots, slotsOf, toggle, wordsFor } from '../sets/bits.js';
 import { emptyColumn, type StoredColumn } from './columns.js';
 import { Lineage } from './lineage.js';
+import type { Projection } from './projection.js';
 
 /**
  * One generation of a table's rows. A slot holds one version of one row and never changes: an update kills a slot
@@ -26,6 +27,9 @@ export class Store {
   live: Bits = NO_SLOTS;
   /** Rises with each change of `live`. */
   version = 0;
+  /** Kept here by `Projection.of`. */
+  wholeRows: Projection | undefined;
+  readonly selections: Map<string, Projection> = new Map();
   /** The words of `live` that changed since `takeTouched`; `undefined` when too many did. */
   private touched: number[] | undefined;
 
@@ -66,7 +70,7 @@ export class Store {
 
   reserve(rows: number): void {
     checkLimit('rows', rows, 'rows');
-    for (const column of this.columns) column.reserve?.(this.length + rows);
+    for (const column of this.columns) column.reserve(this.length + rows);
     this.live = grown(this.live, wordsFor(this.length + rows));
   }
 
@@ -80,6 +84,31 @@ export class Store {
     if (predecessor >= 0) this.lineage.succeed(predecessor, slot);
     if (slot >> 5 >= this.live.length) this.live = grown(this.live, this.wordCount);
     this.flip(slot, 1);
+  }
+
+  /** Adds `count` live rows, given as a list of cells per field. */
+  appendColumns(cells: readonly ArrayLike<Cell>[], count: number, objects: readonly AnyRow[] = []): void {
+    checkLimit('rows', this.size + count, 'rows');
+    this.columns.forEach((column, i) => column.pushAll(cells[i], count));
+    if (this.objects) for (let i = 0; i < count; i++) this.objects.push(objects[i]);
+    this.adopt(count);
+  }
+
+  /** Makes live rows of the next `count` slots, whose cells the columns already hold. */
+  adopt(count: number): void {
+    const first = this.length;
+    const live = (this.live = grown(this.live, wordsFor(first + count)));
+    if (count < 64) {
+      while (this.length < first + count) this.flip(this.length++, 1);
+      return;
+    }
+    const before = live[first >> 5];
+    fillSlots(live, first, first + count);
+    live[first >> 5] |= before;
+    this.length += count;
+    this.size += count;
+    this.version++;
+    this.touched = undefined;
   }
 
   kill(slot: number): void {
@@ -107,9 +136,7 @@ export class Store {
       this.columns.map((column) => column.pick(slots)),
       this.lineage.pick(slots, this.length),
     );
-    store.length = store.size = slots.length;
-    store.live = new Int32Array(store.wordCount);
-    fillSlots(store.live, 0, slots.length);
+    store.adopt(slots.length);
     return store;
   }
 

@@ -9,8 +9,8 @@ import { Sum } from './sum.js';
 /** The measures behind a read's aggregates, and the way to read them out. */
 export class Aggregates {
   readonly measures: Measure[] = [];
-  private readonly names: readonly string[];
-  private readonly readers: readonly ((group: number, count: number) => unknown)[];
+  readonly names: readonly string[];
+  readonly readers: readonly ((group: number, count: number) => unknown)[];
 
   constructor(store: Store, aggregates: readonly Aggregate[]) {
     this.names = aggregates.map(({ name }) => name);
@@ -33,18 +33,12 @@ export class Aggregates {
     });
   }
 
-  first(group: number, count: number): unknown {
-    return this.readers[0](group, count);
-  }
-
   /** Adds each aggregate of a group with `count` rows to its entry in the result. */
-  addTo<Entry extends object>(entry: Entry, group: number, count: number): Entry {
-    for (let i = 0; i < this.names.length; i++) setOwn(entry, this.names[i], this.readers[i](group, count));
-    return entry;
+  addTo(entry: object, group: number, count: number): object {
+    if (this.names.length === 0) return entry;
+    return {
+      ...entry,
+      ...Object.fromEntries(this.names.map((name, i) => [name, this.readers[i](group, count)])),
+    };
   }
-}
-
-export function setOwn(target: object, name: string, value: unknown): void {
-  if (name !== '__proto__') (target as Record<string, unknown>)[name] = value;
-  else Object.defineProperty(target, name, { value, enumerable: true, writable: true, configurable: true });
 }

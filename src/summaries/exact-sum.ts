@@ -20,7 +20,8 @@ function toUnits(value: number): bigint {
   return value < 0 ? -units : units;
 }
 
-function fromUnits(units: bigint): number {
+/** The double nearest to a whole number of the smallest double. */
+export function fromUnits(units: bigint): number {
   if (units < 0n) return -fromUnits(-units);
   // Keep more bits than a double has, and one that says whether any were dropped, so that it rounds once.
   const dropped = Math.max(0, units.toString(16).length * 4 - 64);
@@ -72,6 +73,14 @@ export class ExactSums {
     if (spill.positiveInfinities > 0) return spill.negativeInfinities > 0 ? NaN : Infinity;
     if (spill.negativeInfinities > 0) return -Infinity;
     return fromUnits(spill.units + toUnits(this.highs[group]) + toUnits(this.lows[group]));
+  }
+
+  /** Finite values have a finite mean, even if their sum overflows. */
+  mean(group: number, count: number): number {
+    const sum = this.sum(group);
+    const spill = Number.isFinite(sum) ? undefined : this.spills.get(group);
+    if (!spill || spill.positiveInfinities + spill.negativeInfinities > 0) return sum / count;
+    return fromUnits((spill.units + toUnits(this.highs[group])) / BigInt(count));
   }
 
   private spill(group: number, value: number, sign: number): void {

@@ -19,12 +19,19 @@ export function facetView(scope: Scope, read: FacetRead): View {
   const lineup = new Lineup();
   let lastKeep: unknown;
 
-  const countOf = (group: number): number =>
-    group >= 0 && group < tally.counts.length ? tally.counts[group] : 0;
+  let counts: Int32Array = new Int32Array(0);
+  const { values } = dictionary;
+  const isPlain = !field.column.codec.decode && aggregates.names.length === 0;
+
+  const countOf = (group: number): number => (group >= 0 && group < counts.length ? counts[group] : 0);
   const compare = (a: number, b: number): number =>
-    countOf(b) - countOf(a) || compareCells(field, dictionary.values[a], dictionary.values[b]);
-  const bucket = (cell: Scalar | null, group: number): object =>
-    aggregates.addTo({ value: field.decode(cell), count: countOf(group) }, group, countOf(group));
+    countOf(b) - countOf(a) || compareCells(field, values[a], values[b]);
+  const bucket = (cell: Scalar | null, group: number): object => {
+    const count = countOf(group);
+    return isPlain
+      ? { value: cell, count }
+      : aggregates.addTo({ value: field.decode(cell), count }, group, count);
+  };
   const sort = (groups: Slots): Slots => new Int32Array(mapSlots(groups, (group) => group).sort(compare));
 
   return () => {
@@ -32,13 +39,14 @@ export function facetView(scope: Scope, read: FacetRead): View {
     const changed = [tally.refresh(), listed !== tally && listed.refresh(), keep !== lastKeep];
     if (!changed.includes(true)) return UNCHANGED;
     lastKeep = keep;
+    ({ counts } = tally);
 
     const present = lineup.update(listed.counts);
     const groups =
       read.limit < present.length
         ? Array.from(firstSorted(new Int32Array(present), read.limit, compare, sort))
-        : present.sort(compare);
-    if (keep.length === 0) return groups.map((group) => bucket(dictionary.values[group], group));
+        : lineup.sort(compare);
+    if (keep.length === 0) return mapSlots(groups, (group) => bucket(values[group], group));
 
     return [...new Set([...groups.map((group) => dictionary.values[group]), ...keep])]
       .map((cell) => ({ cell, group: dictionary.find(cell) }))

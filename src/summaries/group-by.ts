@@ -1,6 +1,7 @@
 import type { GroupByRead } from '../query/reads.js';
 import type { Scalar } from '../schema/values.js';
-import { Aggregates, setOwn } from './aggregates.js';
+import { objectMaker } from '../storage/object-maker.js';
+import { Aggregates } from './aggregates.js';
 import { byValue, compareCells, type Grouping, remembered } from './grouping.js';
 import { Lineup } from './lineup.js';
 import { PairGrouping } from './pair-grouping.js';
@@ -27,24 +28,29 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
   const aggregates = new Aggregates(store, read.aggregates);
   const tally = scope.tally(isWorthRemembering ? remembered(store, combined) : combined, aggregates.measures);
   const lineup = new Lineup();
-  const keys = new Map<number, Cells>();
+  const keys: Cells[] = [];
 
-  const keyOf = (group: number): Cells => keys.get(group) ?? keys.set(group, cellsOf(group)).get(group)!;
   const compare = (a: number, b: number): number => {
-    const [first, second] = [keyOf(a), keyOf(b)];
-    for (let i = 0; i < fields.length; i++)
-      if (first[i] !== second[i]) return compareCells(fields[i], first[i], second[i]);
-    return 0;
+    let i = 0;
+    while (i < fields.length - 1 && keys[a][i] === keys[b][i]) i++;
+    return compareCells(fields[i], keys[a][i], keys[b][i]);
   };
+  const entryOf = objectMaker(
+    [...read.columns, ...aggregates.names],
+    [
+      ...fields.map((field, i) => (group: number) => field.decode(keys[group][i])),
+      ...aggregates.readers.map((figure) => (group: number) => figure(group, tally.counts[group])),
+    ],
+  );
 
   return () => {
     if (!tally.refresh()) return UNCHANGED;
     const groups = lineup.update(tally.counts);
-    if (lineup.hasGrown) groups.sort(compare);
-    return groups.map((group) => {
-      const entry = {};
-      keyOf(group).forEach((cell, i) => setOwn(entry, fields[i].name, fields[i].decode(cell)));
-      return aggregates.addTo(entry, group, tally.counts[group]);
-    });
+    if (lineup.hasGrown) {
+      if (keys.length < tally.counts.length) keys.length = tally.counts.length;
+      for (const group of groups) keys[group] ??= cellsOf(group);
+      lineup.sort(compare);
+    }
+    return groups.map(entryOf);
   };
 }

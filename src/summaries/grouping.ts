@@ -2,7 +2,7 @@ import type { Field } from '../schema/field.js';
 import { compareScalars, type Scalar } from '../schema/values.js';
 import { grown, type NumberArray } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import { gather } from '../sets/kernels.js';
+import { gather, scatter } from '../sets/kernels.js';
 import { CHUNK_ROOM } from '../sets/slot-set.js';
 import { CodedColumn, type NumberColumn, TagsColumn } from '../storage/columns.js';
 import { Dictionary } from '../storage/dictionary.js';
@@ -79,8 +79,7 @@ export function remembered(store: Store, grouping: Grouping): Grouping {
       const { groups } = assignment;
       // This widens the array for the highest group, so that the rest need no check.
       known.set(slots[0], grouping.size);
-      const { data } = known;
-      for (let i = 0; i < slots.length; i++) data[slots[i]] = groups[i];
+      scatter(groups, slots, known.data);
       return assignment;
     },
   };

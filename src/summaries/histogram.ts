@@ -83,6 +83,7 @@ export function histogramView(scope: Scope, read: HistogramRead): View {
   const { store } = scope.catalog;
   const field = store.fields.get(read.column);
   const { vector } = store.column<NumberColumn>(field);
+  const { decode } = field.column.codec;
   const readExtent = extentReader(scope, field, vector);
 
   const start = (rule: BinRule, scale: Scale | undefined) => {
@@ -112,12 +113,17 @@ export function histogramView(scope: Scope, read: HistogramRead): View {
     if (!tally.refresh() && !hasNewEdges) return UNCHANGED;
     const { counts } = tally;
     const { edges } = grouping;
-    let x1 = field.decode(edges[0] ?? null);
-    return grouping.groupOfBin.map((group, bin) => {
+    const { groupOfBin } = grouping;
+    const bins = new Array<object>(groupOfBin.length);
+    let x1 = decode && edges.length > 0 ? decode(edges[0] as never) : edges[0];
+    for (let bin = 0; bin < bins.length; bin++) {
+      const group = groupOfBin[bin];
       const count = group < counts.length ? counts[group] : 0;
       const x0 = x1;
-      x1 = field.decode(edges[bin + 1]);
-      return aggregates.addTo({ x0, x1, count }, group, count);
-    });
+      x1 = decode ? decode(edges[bin + 1] as never) : edges[bin + 1];
+      bins[bin] =
+        read.aggregates.length > 0 ? aggregates.addTo({ x0, x1, count }, group, count) : { x0, x1, count };
+    }
+    return bins;
   };
 }

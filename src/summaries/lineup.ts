@@ -1,4 +1,4 @@
-import { grown } from '../sets/arrays.js';
+import { type Compare, grown } from '../sets/arrays.js';
 
 /** The groups that have rows. They keep the order that they were last sorted into, which makes the next sort cheap. */
 export class Lineup {
@@ -7,16 +7,30 @@ export class Lineup {
   /** Whether the last update added a group. */
   hasGrown = false;
 
-  /** The caller may sort the list in place. */
-  update(counts: Int32Array): number[] {
+  /** Sorts by insertion, which takes one pass when little has moved, and hands over when much has. */
+  sort(compare: Compare): readonly number[] {
+    const { groups } = this;
+    let budget = 4 * groups.length;
+    for (let i = 1; i < groups.length; i++) {
+      const group = groups[i];
+      let at = i;
+      for (; at > 0 && compare(groups[at - 1], group) > 0; at--) groups[at] = groups[at - 1];
+      groups[at] = group;
+      if ((budget -= i - at) < 0) return groups.sort(compare);
+    }
+    return groups;
+  }
+
+  update(counts: Int32Array): readonly number[] {
     const { groups } = this;
     const isListed = (this.isListed = grown(this.isListed, counts.length));
     let kept = 0;
-    for (const group of groups) {
+    for (let i = 0; i < groups.length; i++) {
+      const group = groups[i];
       if (counts[group] > 0) groups[kept++] = group;
       else isListed[group] = 0;
     }
-    groups.length = kept;
+    if (kept < groups.length) groups.length = kept;
     for (let group = 0; group < counts.length; group++) {
       if (counts[group] === 0 || isListed[group]) continue;
       isListed[group] = 1;

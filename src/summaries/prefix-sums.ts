@@ -1,52 +1,100 @@
 import type { Gesture } from '../graph/gesture.js';
-import type { Spans } from '../indexes/spans.js';
+import { Buckets } from '../indexes/buckets.js';
 import { grown } from '../sets/arrays.js';
-import type { Slots } from '../sets/bits.js';
-import type { Grouping } from './grouping.js';
-import { Totals } from './totals.js';
+import { type Bits, lowestBit, NO_SLOTS, popcount, slotsOf } from '../sets/bits.js';
+import { CHUNK } from '../sets/slot-set.js';
+import { type Grouping, ONE_GROUP } from './grouping.js';
+import type { Totals } from './totals.js';
 
-/** For each of many cuts through a gesture's index, each group's count of the rows before it. */
+/** The share of the work that goes to finding each slot's bucket. */
+const BUCKETING = 0.25;
+
+/** The buckets and groups of a run of slots, copied natively so that one tight loop serves every width. */
+const stagedBuckets = new Int32Array(CHUNK);
+const stagedGroups = new Int32Array(CHUNK);
+
+/** Counts the staged slots that are in words `[from, to)` of `members`, each in the cell of its bucket and group. */
+function countStaged(
+  cells: Int32Array,
+  width: number,
+  shift: number,
+  members: Bits,
+  from: number,
+  to: number,
+): void {
+  const cellAt = (at: number): number =>
+    (Math.imul(stagedBuckets[at] >> shift, width) + stagedGroups[at]) | 0;
+  for (let word = from; word < to; word++) {
+    let mask = members[word];
+    const base = (word - from) << 5;
+    if (popcount(mask) < 12) for (; mask !== 0; mask &= mask - 1) cells[cellAt(base + lowestBit(mask))]++;
+    else {
+      for (let at = base; at < base + 32; at += 4, mask >>= 4) {
+        const a = cellAt(at),
+          b = cellAt(at + 1),
+          c = cellAt(at + 2),
+          d = cellAt(at + 3);
+        cells[a] += mask & 1;
+        cells[b] += (mask >> 1) & 1;
+        cells[c] += (mask >> 2) & 1;
+        cells[d] += (mask >> 3) & 1;
+      }
+    }
+  }
+}
+
+/**
+ * For each of many cuts through a gesture's index, each group's count of the rows before it. It is built by going
+ * through the slots in order, which reads memory several times faster than going through the index.
+ */
 export class PrefixSums {
   readonly cuts: readonly number[];
   private readonly gesture: Gesture;
-  private readonly running: Totals;
-  /** A row of `width` counts per cut, of which the first `built` are filled in. */
+  private readonly grouping: Grouping;
+  /** It keeps one cut in `2 ** shift` of the buckets'. */
+  private readonly shift: number;
+  private buckets: Buckets | undefined;
+  /** A row of `width` counts per cut: while building, of the rows since the cut before; then of all before. */
   private sums: Int32Array = new Int32Array(0);
   private width = 0;
-  private built = 0;
-  private position = 0;
+  private progress = 0;
+  private word = 0;
+  private hasMetUnassigned = false;
 
   constructor(gesture: Gesture, grouping: Grouping) {
-    const { index } = gesture;
+    const { cuts } = (this.buckets = Buckets.of(gesture.index));
     // With many groups there are fewer cuts, so that the sums take about a byte a row at most.
-    const affordable = 2 ** Math.floor(Math.log2(Math.max(index.covered, 2 ** 18) / 4 / grouping.size));
+    const affordable = Math.max(gesture.index.covered / 4, 2 ** 18) / grouping.size;
+    this.shift = Math.max(0, Math.ceil(Math.log2(cuts.length / affordable)));
+    this.cuts = cuts.filter((_, cut) => cut % 2 ** this.shift === 0 || cut === cuts.length - 1);
     this.gesture = gesture;
-    this.cuts = index.cuts(Math.min(affordable, index.covered >> 5, Math.max(1024, index.covered >> 10)));
-    this.running = new Totals(grouping);
+    this.grouping = grouping;
   }
 
   get isWhole(): boolean {
-    return this.built === this.cuts.length;
+    return this.buckets === undefined;
   }
 
-  /** About how many rows lie between the ends of some spans and the nearest cuts. */
-  priceOf(spans: Spans): number {
-    return (spans.length * this.gesture.index.covered) / this.cuts.length / 4;
-  }
-
-  /** Takes in `rows` more positions of the index. */
-  extend(rows: number): void {
-    const { gesture, cuts, running } = this;
-    const end = this.position + rows;
-    const count = (slots: Slots): void => running.update(slots, 1);
-    while (!this.isWhole) {
-      const cut = cuts[this.built];
-      gesture.eachBetween(this.position, Math.min(cut, end), count);
-      this.position = Math.min(cut, end);
-      if (cut > end) return;
-      if (running.counts.length > this.width) this.widen(running.counts.length);
-      this.sums.set(running.counts, this.built++ * this.width);
-    }
+  /** Does a further `share` of the work. */
+  extend(share: number): void {
+    const { covered } = this.gesture.index;
+    const buckets = this.buckets!;
+    this.progress += share;
+    buckets.fillUpTo(Math.ceil((covered * this.progress) / BUCKETING));
+    const words = covered >> 5;
+    const end = Math.min(words, Math.ceil((words * (this.progress - BUCKETING)) / (1 - BUCKETING)));
+    while (this.word < end)
+      this.count(buckets, this.word, (this.word = Math.min(end, this.word + CHUNK / 32)));
+    if (this.word < words) return;
+    const { sums, width } = this;
+    for (let cell = width; cell < sums.length; cell++) sums[cell] += sums[cell - width];
+    // Looking for rows that have no group yet costs as much as counting, so that waits until some have turned up.
+    if (this.grouping.isLazy && sums[sums.length - width] > 0) {
+      sums.fill(0);
+      this.hasMetUnassigned = true;
+      this.progress = BUCKETING;
+      this.word = 0;
+    } else this.buckets = undefined;
   }
 
   addTo(totals: Totals, fromCut: number, toCut: number): void {
@@ -56,11 +104,34 @@ export class PrefixSums {
       counts[group] += sums[toCut * width + group] - sums[fromCut * width + group];
   }
 
+  private count({ ofSlot }: Buckets, from: number, to: number): void {
+    const { grouping, shift } = this;
+    const { rest } = this.gesture;
+    const isStaged = grouping === ONE_GROUP || grouping.stored !== undefined;
+    const needsAssigning = !isStaged || this.hasMetUnassigned;
+    const members = needsAssigning ? slotsOf(rest, from, to) : NO_SLOTS;
+    const assignment = members.length > 0 ? grouping.assign(members) : undefined;
+    if (grouping.size > this.width) this.widen(grouping.size);
+    const cells = this.sums.subarray(this.width);
+
+    if (isStaged) {
+      stagedBuckets.set(ofSlot.subarray(from << 5, to << 5));
+      if (grouping === ONE_GROUP) stagedGroups.fill(0);
+      else stagedGroups.set(grouping.stored!().subarray(from << 5, to << 5));
+      countStaged(cells, this.width, shift, rest, from, to);
+    } else
+      assignment?.slots.forEach(
+        (slot, i) => cells[(ofSlot[slot] >> shift) * this.width + assignment.groups[i]]++,
+      );
+  }
+
   /** Some groupings find new groups as they meet rows. */
-  private widen(width: number): void {
+  private widen(groups: number): void {
+    const width = Math.max(groups, this.width + (this.width >> 1));
     const sums = new Int32Array(width * this.cuts.length);
-    for (let cut = 0; cut < this.built; cut++)
+    for (let cut = 0; this.width > 0 && cut < this.cuts.length; cut++) {
       sums.set(this.sums.subarray(cut * this.width, (cut + 1) * this.width), cut * width);
+    }
     this.sums = sums;
     this.width = width;
   }

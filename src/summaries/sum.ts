@@ -50,6 +50,6 @@ export class Sum implements Measure {
 
   figureOf(group: number): number | null {
     if (!this.isMean) return this.sums.sum(group);
-    return this.counts[group] > 0 ? this.sums.sum(group) / this.counts[group] : null;
+    return this.counts[group] > 0 ? this.sums.mean(group, this.counts[group]) : null;
   }
 }

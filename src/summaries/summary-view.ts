@@ -11,7 +11,7 @@ import { type Scope, UNCHANGED, type View } from './scope.js';
 function aggregateView(scope: Scope, aggregate: Aggregate): View {
   const aggregates = new Aggregates(scope.catalog.store, [aggregate]);
   const tally = scope.tally(ONE_GROUP, aggregates.measures);
-  return () => (tally.refresh() ? aggregates.first(0, tally.counts[0]) : UNCHANGED);
+  return () => (tally.refresh() ? aggregates.readers[0](0, tally.counts[0]) : UNCHANGED);
 }
 
 export function summaryView(scope: Scope, plan: Plan, read: SummaryRead): View {

@@ -1,4 +1,5 @@
 import type { Gesture } from '../graph/gesture.js';
+import { Buckets } from '../indexes/buckets.js';
 import { eachDifference, lengthOf, type Spans, symmetricDifference, total } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
 import type { Grouping } from './grouping.js';
@@ -6,9 +7,9 @@ import { PrefixSums } from './prefix-sums.js';
 import { Totals } from './totals.js';
 
 /** A gesture earns prefix sums by lasting this many moves. */
-const PROVEN = 4;
+const PROVEN = 3;
 /** The sums then take this many steps to build, or fewer if the steps are large. */
-const SLICES = 32;
+const SLICES = 16;
 
 /**
  * Group counts during a gesture, straight from the moving control's index. At first a step counts the rows between
@@ -38,9 +39,11 @@ export class Sweep {
     const travelled = lengthOf(symmetricDifference(this.spans, spans));
     const rows = (from: number, to: number, sign: 1 | -1): void =>
       gesture.eachBetween(from, to, (slots) => totals.update(slots, sign));
+    // About how many rows lie between the ends of the spans and the nearest of so many cuts.
+    const edgeRows = (cuts: number): number => (spans.length * index.covered) / cuts / 4;
     const sums = this.sums?.isWhole ? this.sums : undefined;
 
-    if (travelled < Math.min(lengthOf(spans), sums ? sums.priceOf(spans) : Infinity)) {
+    if (travelled < Math.min(lengthOf(spans), sums ? edgeRows(sums.cuts.length) : Infinity)) {
       eachDifference(this.spans, spans, rows);
       totals.update(gesture.tail(this.matcher), -1);
     } else {
@@ -56,10 +59,12 @@ export class Sweep {
     this.spans = spans;
     this.matcher = matcher;
 
-    if (!sums && gesture.moves >= PROVEN) {
-      this.sums ??= new PrefixSums(gesture, totals.grouping);
-      if (travelled > this.sums.priceOf(spans) / 2)
-        this.sums.extend(Math.max(Math.ceil(index.covered / SLICES), travelled));
+    const isWorthSums =
+      travelled > edgeRows(Buckets.countFor(index)) / 2 && totals.grouping.size < index.covered / 64;
+    if (!sums && gesture.moves >= PROVEN && (this.sums || isWorthSums)) {
+      (this.sums ??= new PrefixSums(gesture, totals.grouping)).extend(
+        Math.max(1 / SLICES, (2 * travelled) / index.covered),
+      );
     }
     return totals.counts;
   }

@@ -1,12 +1,10 @@
 import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import { countCodes } from '../sets/kernels.js';
+import { countAll, countCodes } from '../sets/kernels.js';
 import { CHUNK_ROOM, type SlotSet } from '../sets/slot-set.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
 import type { Measure } from './measure.js';
-
-const POSITIONS = Int32Array.from({ length: CHUNK_ROOM }, (_, i) => i);
 
 /** The row count and measures of each group of a set of rows. */
 export class Totals {
@@ -38,7 +36,7 @@ export class Totals {
     for (let from = 0; from < slots.length; from += CHUNK_ROOM) {
       const part = slots.subarray(from, from + CHUNK_ROOM);
       const partGroups = size === 1 ? undefined : groups.subarray(from);
-      if (partGroups) countCodes(this.counts, partGroups, POSITIONS.subarray(0, part.length), sign);
+      if (partGroups) countAll(this.counts, partGroups, part.length, sign);
       else this.counts[0] += sign * part.length;
       for (const measure of this.measures) measure.update(part, partGroups, sign);
     }

@@ -4,7 +4,7 @@ import { findInOrder, iterateMatches, withMatches } from '../match/find.js';
 import { isWindowed, type Plan, resolve } from '../query/plan.js';
 import type { Read, SummaryRead } from '../query/reads.js';
 import { type ParamReader, withCurrentValues } from '../reactive/param.js';
-import type { AnyRow } from '../schema/row-encoder.js';
+
 import { setOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
 import { Projection } from '../storage/projection.js';
 import type { Grouping } from '../summaries/grouping.js';
@@ -48,10 +48,6 @@ function summarise(catalog: Catalog, plan: Plan, read: SummaryRead, readParam: P
   return withMatches(store, compilePlan(plan), use);
 }
 
-function* rowsOf(slots: Iterable<number>, { row }: Projection): Iterator<AnyRow> {
-  for (const slot of slots) yield row(slot);
-}
-
 /** Answers a read from the store as it is now, without the graph. */
 export function readOnce(catalog: Catalog, query: Plan, read: Read): unknown {
   return withCurrentValues((readParam) => {
@@ -70,9 +66,8 @@ export function readOnce(catalog: Catalog, query: Plan, read: Read): unknown {
       case 'iterate':
       case 'changes': {
         const isPlain = !isWindowed(plan) && plan.order.length === 0;
-        return rowsOf(
+        return projection().lazyRows(
           isPlain ? iterateMatches(catalog.store, compilePlan(plan)) : slotsOfPlan(plan),
-          projection(),
         );
       }
       default:

@@ -14,6 +14,8 @@ import type { Scalar } from '../schema/values.js';
 import type { ScalarColumn } from '../storage/columns.js';
 import type { Edit } from './edit.js';
 
+const BLOCK = 1024;
+
 /** The live slot with this cell in a unique column, or -1. */
 export function slotBy(catalog: Catalog, column: string, cell: Scalar): number {
   const index = catalog.unique.get(catalog.store.fields.get(column));
@@ -81,9 +83,17 @@ export class Writer {
 
   private insertMany(rows: Iterable<unknown>): void {
     const { edit, encoder } = this;
-    if (Array.isArray(rows)) edit.store.reserve(rows.length);
-    let index = 0;
-    for (const row of rows) edit.insert(encoder.encode(row, index++), row as AnyRow);
+    if (!Array.isArray(rows)) {
+      // Each row is read as it comes, since a generator may hand out one object again and again.
+      let index = 0;
+      for (const row of rows) edit.insert(encoder.encode(row, index++), row as AnyRow);
+      return;
+    }
+    edit.store.reserve(rows.length);
+    for (let first = 0; first < rows.length; first += BLOCK) {
+      const block = rows.slice(first, first + BLOCK) as AnyRow[];
+      edit.insertColumns(encoder.encodeColumns(block, first), block.length, block);
+    }
   }
 
   private upsertMany(rows: Iterable<unknown>, isBatch: boolean): void {
@@ -147,8 +157,9 @@ export class Writer {
   }
 }
 
-/** A shallow copy of a caller's object, of the same class. */
+/** A shallow copy of a caller's object, of the same class; the object itself if nothing changes. */
 function patched(object: AnyRow, changes: readonly [string, unknown][]): AnyRow {
+  if (changes.every(([name, value]) => Object.is(object[name], value))) return object;
   const copy = { ...object, ...Object.fromEntries(changes) };
   const prototype = Object.getPrototypeOf(object) as object | null;
   return prototype === Object.prototype ? copy : (Object.setPrototypeOf(copy, prototype) as AnyRow);
