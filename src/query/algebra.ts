@@ -65,21 +65,28 @@ export function intersect(plans: readonly Plan[]): Plan {
 export function unite(plans: readonly Plan[]): Plan {
   const operands = termsOfOperands(plans);
   const shared = new Map([...operands[0]].filter(([key]) => operands.every((terms) => terms.has(key))));
-  // A filter must stay behind the earlier filters of its chain, so only a shared run of them moves out.
+  // Filters run in the order of their chain, so a shared one goes before the branches' own or after them.
+  // One that stands between two of them must stay where it is.
+  const chains = operands.map((terms) => [...terms.keys()].filter((key) => holdsFilter(terms.get(key)!)));
+  const leadsOwn = (key: string, lists: string[][]): boolean =>
+    lists.some(
+      (list) => list.includes(key) && list.slice(list.indexOf(key)).some((next) => !shared.has(next)),
+    );
+  const reversed = chains.map((chain) => [...chain].reverse());
   for (let before = -1; before !== shared.size;) {
     before = shared.size;
-    for (const terms of operands) {
-      const filters = [...terms].filter(([, term]) => holdsFilter(term)).map(([key]) => key);
-      const firstOwn = filters.findIndex((key) => !shared.has(key));
-      if (firstOwn >= 0) for (const key of filters.slice(firstOwn)) shared.delete(key);
-    }
+    for (const key of chains[0]) if (leadsOwn(key, chains) && leadsOwn(key, reversed)) shared.delete(key);
   }
   const branches = operands.map((terms) => remainder(terms, shared));
   if (branches.every((branch) => branch === ALL)) return withTerms(plans[0], [...operands[0].values()]);
   const alternatives = branches.flatMap((branch) =>
     branch.op === 'or' && branch.of.length > 0 ? branch.of : branch,
   );
-  return withTerms(plans[0], [...shared.values(), group('or', alternatives)]);
+  const terms = [group('or', alternatives)];
+  const leading: Term[] = [];
+  for (const [key, term] of shared)
+    (holdsFilter(term) && !leadsOwn(key, chains) ? terms : leading).push(term);
+  return withTerms(plans[0], [...leading, ...terms]);
 }
 
 export function subtract(plans: readonly Plan[]): Plan {
@@ -97,20 +104,20 @@ export function widen(plan: Plan, columnsOrInputs: readonly unknown[]): Plan {
   const named = new Set(
     columnsOrInputs.map((item) => (isStream(item) ? item : plan.backend.fields.get(item).name)),
   );
+  const allPredicates = (term: Term, test: (leaf: Term) => boolean): boolean => {
+    const predicates = leavesOf(term).filter((leaf) => leaf !== ALL);
+    return predicates.length > 0 && predicates.every(test);
+  };
   const isFedByNamed = (term: Term): boolean => {
     if (term.op !== 'related') return term.op === 'input' && named.has(term.param.stream);
-    return leavesOf(allOf(term.target.terms)).every(isFedByNamed);
+    return allPredicates(allOf(term.target.terms), isFedByNamed);
   };
   const isNamed = (leaf: Term): boolean => {
     const columns = columnsOf(leaf);
     return isFedByNamed(leaf) || (columns.length > 0 && columns.every((column) => named.has(column)));
   };
-  const isDropped = (term: Term): boolean => {
-    const predicates = leavesOf(term).filter((leaf) => leaf !== ALL);
-    return predicates.length > 0 && predicates.every(isNamed);
-  };
   return withTerms(
     plan,
-    plan.terms.filter((term) => !isDropped(term)),
+    plan.terms.filter((term) => !allPredicates(term, isNamed)),
   );
 }
