@@ -14,8 +14,10 @@ const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
 /** Unspaced text is indexed by the next few characters at every position. */
 const GRAM_LENGTH = 3;
 
-// Only these marks are accents. Those of Indic scripts and kana spell different words.
-const ACCENTS = /[\u0300-\u036f\u00ad]/g;
+// Only these marks are accents, or the optional vowels of Hebrew and Arabic. Those of Indic scripts and kana spell different words.
+const ACCENTS = /[\u0300-\u036f\u00ad\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]/g;
+// These would decompose into letters, and join the word before them.
+const TRADE_MARKS = /[™℠]/g;
 const PLAIN_FORMS: Record<string, string> = {
   ß: 'ss',
   æ: 'ae',
@@ -36,6 +38,7 @@ const HAS_PLAIN_FORM = new RegExp(`[${Object.keys(PLAIN_FORMS).join('')}]`, 'g')
 function fold(text: string): string {
   if (ASCII.test(text)) return text.toLowerCase();
   return text
+    .replace(TRADE_MARKS, ' ')
     .normalize('NFKD')
     .toLowerCase()
     .replace(ACCENTS, '')
@@ -70,14 +73,9 @@ export class Analyzer {
     return !this.tokenize && word.charCodeAt(0) >= 0x2e80 && STARTS_UNSPACED.test(word);
   }
 
-  isStopWord(word: string): boolean {
-    return this.stopWords.has(word);
-  }
-
-  /** The terms to index for a value, repeats included. */
+  /** The terms to index for a value. Stop words count, or "lord o" would lose "Lord of the Rings". */
   terms(text: string): string[] {
-    let words = this.split(this.normalize(text));
-    if (this.stopWords.size > 0) words = words.filter((word) => !this.isStopWord(word));
+    const words = this.split(this.normalize(text));
     if (!words.some((word) => this.isUnspaced(word))) return words;
     return words.flatMap((word) => (this.isUnspaced(word) ? gramsOf(word) : word));
   }
@@ -88,7 +86,7 @@ export class Analyzer {
     const unfinished = /\s$/.test(input) ? -1 : words.length - 1;
     return words
       .map((word, index) => ({ word, prefix: index === unfinished }))
-      .filter(({ word, prefix }) => prefix || !this.isStopWord(word));
+      .filter(({ word, prefix }) => prefix || !this.stopWords.has(word));
   }
 
   /** The index terms, or prefixes of them, that a row must all have to match a search. */

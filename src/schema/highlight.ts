@@ -1,4 +1,5 @@
 import { type Analyzer, analyzerFor } from './analyzer.js';
+import { fail, show } from './errors.js';
 import { checkLimit } from './limits.js';
 import type { SearchOptions } from './types.js';
 
@@ -40,6 +41,8 @@ export function highlight(
   input: string | null | undefined,
   options: SearchOptions = {},
 ): Highlight[] {
+  const wrong = [text, input].find((value) => typeof (value ?? '') !== 'string');
+  if (wrong !== undefined) fail('INVALID_VALUE', `highlight takes two strings, not ${show(wrong)}.`);
   if (!text || !input) return [];
   checkLimit('searchLength', input.length, 'characters in a search');
   const analyzer = analyzerFor(options);
@@ -55,7 +58,6 @@ export function highlight(
     const at = normal.indexOf(token, cursor);
     if (at < 0) continue;
     cursor = at + token.length;
-    if (analyzer.isStopWord(token)) continue;
     for (const { word, prefix } of wanted) {
       if (analyzer.isUnspaced(word)) {
         for (let i = token.indexOf(word); i >= 0; i = token.indexOf(word, i + 1)) mark(at + i, word.length);
