@@ -3,7 +3,17 @@ import { type Input, withCurrentValues } from '../reactive/param.js';
 import type { Stream } from '../reactive/source.js';
 import { fail, show } from '../schema/errors.js';
 import type { Fields } from '../schema/fields.js';
-import type { GroupValue, Key, Name, NameOf, Operand, Row, Schema, Value } from '../schema/types.js';
+import type {
+  GroupValue,
+  Key,
+  KeyOperand,
+  Name,
+  NameOf,
+  Operand,
+  Row,
+  Schema,
+  Value,
+} from '../schema/types.js';
 import type { Answer, Mode, Write } from './backend.js';
 import type { Bins } from './bins.js';
 import { type Plan, resolve } from './plan.js';
@@ -126,10 +136,10 @@ export abstract class Selection<S extends Schema = Schema, R = Row<S>, Out = R, 
   }
 
   /** The position in the result of the row with this key, or -1. */
-  indexOf(key: Input<Key<S>>): Answer<M, number> {
+  indexOf(key: Input<KeyOperand<S>>): Answer<M, number> {
     return this.#once(indexOfRead(this.#fields, key));
   }
-  indexOf$(key: Input<Key<S>>): Observable<number> {
+  indexOf$(key: Input<KeyOperand<S>>): Observable<number> {
     return this.#live(indexOfRead(this.#fields, key));
   }
 

@@ -1,6 +1,6 @@
 import type { Synchronous } from '../reactive/batch.js';
 import { fail, show } from '../schema/errors.js';
-import type { Key, Operand, Row, Schema } from '../schema/types.js';
+import type { KeyOperand, Operand, Row, Schema } from '../schema/types.js';
 import type { Scalar } from '../schema/values.js';
 import type { Answer, Backend, Mode } from './backend.js';
 import { fromJson, type FromJsonOptions } from './from-json.js';
@@ -45,7 +45,7 @@ export class Table<S extends Schema = Schema, R = Row<S>, M extends Mode = 'sync
   }
 
   /** The row with this key: the key column's value or, without one, its serial number. */
-  get(key: Key<S>): Answer<M, R | undefined> {
+  get(key: KeyOperand<S>): Answer<M, R | undefined> {
     return this.#backend.find(undefined, keyCell(this.#backend.fields, key)) as Answer<M, R | undefined>;
   }
 

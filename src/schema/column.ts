@@ -9,11 +9,11 @@ type Holding<F, V> = F extends 'tags' ? readonly V[] : V;
 type SetColumn<F extends 'category' | 'tags', V, O> = Column<Holding<F, V>, Holding<F, V>, F, O>;
 
 interface SetBuilder<F extends 'category' | 'tags'> {
-  <const V extends Scalar, const O extends StringOptions<Holding<F, V>> = {}>(
+  <const V extends Scalar, const O extends StringOptions<Holding<F, V>>>(
     values: readonly V[],
     options?: O,
-  ): SetColumn<F, V, O>;
-  <const O extends StringOptions<Holding<F, Scalar>> = {}>(options?: O): SetColumn<F, Scalar, O>;
+  ): SetColumn<F, V, NoInfer<O>>;
+  <const O extends StringOptions<Holding<F, Scalar>>>(options?: O): SetColumn<F, Scalar, NoInfer<O>>;
 }
 
 interface JsonBuilder {
@@ -35,7 +35,7 @@ export interface ColumnBuilders {
   /** A string that is matched whole, such as an id or an e-mail address. */
   readonly string: ColumnBuilder<string, string, 'string'>;
   /** A string that is searched by word. */
-  readonly text: <const O extends TextOptions = {}>(options?: O) => Column<string, string, 'text', O>;
+  readonly text: <const O extends TextOptions>(options?: O) => Column<string, string, 'text', NoInfer<O>>;
   /** Any JSON value, carried and not indexed. */
   readonly json: JsonBuilder;
 }

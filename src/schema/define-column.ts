@@ -1,6 +1,6 @@
 import { fail } from './errors.js';
 import type { Codec, Column, Family, StringOptions } from './types.js';
-import { checkOptions } from './values.js';
+import { checkOptions, decodedFrom } from './values.js';
 
 export interface ColumnDefinition<Value, Input, Stored extends number | string> {
   readonly name: string;
@@ -15,9 +15,10 @@ export interface ColumnDefinition<Value, Input, Stored extends number | string> 
   readonly units?: readonly number[];
 }
 
-export type ColumnBuilder<Value, Input, F extends Family> = <const O extends StringOptions<Input> = {}>(
+// A default for `O`, or inferring it from the schema around it, would leave `parse` and `from` with untyped parameters.
+export type ColumnBuilder<Value, Input, F extends Family> = <const O extends StringOptions<Input>>(
   options?: O,
-) => Column<Value, Input, F, O>;
+) => Column<Value, Input, F, NoInfer<O>>;
 
 const COMMON_OPTIONS = ['nullable', 'unique', 'key', 'parse', 'from', 'collate'];
 const TEXT_OPTIONS = [...COMMON_OPTIONS, 'tokenize', 'normalize', 'stopWords'];
@@ -67,7 +68,12 @@ export function defineColumn<Value, Input, Stored extends number | string>(
   const family = stores === 'number' ? 'ordinal' : 'string';
   return builderOf(name, family as Stored extends number ? 'ordinal' : 'string', {
     expects,
-    decode,
+    decode(stored: Stored) {
+      const value = decode(stored);
+      if (typeof value === 'object' && value !== null && !(value instanceof Date))
+        decodedFrom.set(value, stored);
+      return value;
+    },
     units,
     encode(value) {
       const stored = encode(value as Input);

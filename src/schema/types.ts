@@ -38,7 +38,7 @@ export interface SearchOptions {
   readonly normalize?: (text: string) => string;
   /** Replaces the splitting of normalised text into words. */
   readonly tokenize?: (text: string) => Iterable<string>;
-  /** Words that are neither indexed nor required. */
+  /** Words that a search does not require, once they are typed in full. */
   readonly stopWords?: Iterable<string>;
 }
 
@@ -99,6 +99,9 @@ type Omissible<S extends Schema> = NameWith<S, { nullable: true } | { from: unkn
 export type NewRow<S extends Schema> = Flat<
   { [K in Exclude<Name<S>, Omissible<S>>]: Written<S[K]> } & { [K in Omissible<S>]?: Written<S[K]> }
 >;
+
+/** A key as a lookup takes it: a date may also be its text, say. */
+export type KeyOperand<S extends Schema> = Key<S> | Operand<S[NameWith<S, { key: true }>]>;
 
 /** The key column's value or, without one, a serial number. */
 export type Key<S extends Schema> = string extends keyof S

@@ -6,7 +6,9 @@ export type Scalar = string | number | boolean;
 export type Cell = Scalar | object | null;
 
 export function isMissing(value: unknown): boolean {
-  return value === null || value === undefined || Number.isNaN(value);
+  return (
+    value === null || value === undefined || Number.isNaN(value instanceof Date ? value.getTime() : value)
+  );
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
@@ -37,7 +39,10 @@ export function compareScalars(a: Scalar, b: Scalar): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
 
-/** Deep equality of arrays, dates and plain objects; identity for anything else. */
+/** The cell that each object of a custom column was made from, as its class may hide what it holds. */
+export const decodedFrom: WeakMap<object, Scalar> = new WeakMap();
+
+/** Deep equality of arrays, dates, plain objects and the values of custom columns; identity for anything else. */
 export function equal(a: unknown, b: unknown, depth = 0): boolean {
   if (Object.is(a, b)) return true;
   // The depth bound ends the walk through a caller's cyclic object.
@@ -46,7 +51,11 @@ export function equal(a: unknown, b: unknown, depth = 0): boolean {
     return Array.isArray(b) && a.length === b.length && a.every((item, i) => equal(item, b[i], depth + 1));
   }
   if (a instanceof Date) return b instanceof Date && Object.is(a.getTime(), b.getTime());
-  if (!isPlainObject(a) || !isPlainObject(b)) return false;
+  if (!isPlainObject(a) || !isPlainObject(b)) {
+    return (
+      decodedFrom.has(a!) && decodedFrom.get(a!) === decodedFrom.get(b!) && a!.constructor === b!.constructor
+    );
+  }
   let properties = 0;
   for (const name in a) {
     if (!equal(a[name], b[name], depth + 1) || !Object.hasOwn(b, name)) return false;
