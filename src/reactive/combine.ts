@@ -1,4 +1,5 @@
-import { Observable } from 'rxjs';
+import { isObservable, Observable } from 'rxjs';
+import { fail, show } from '../schema/errors.js';
 import { deliverLast } from './scheduler.js';
 
 let subscriptions = 0;
@@ -12,7 +13,15 @@ let subscriptions = 0;
 export function combine<const T extends object>(results: {
   [K in keyof T]: Observable<T[K]>;
 }): Observable<T> {
-  const entries = Object.entries<Observable<unknown>>(results);
+  const entries = Object.entries<Observable<unknown>>(results ?? { results });
+  for (const [name, result] of entries) {
+    if (!isObservable(result)) {
+      fail(
+        'INVALID_VALUE',
+        `combine needs an observable, such as count$(), for ${show(name)}, not ${show(result)}.`,
+      );
+    }
+  }
   return new Observable<T>((subscriber) => {
     // An inner `combine` subscribes later, so it ranks higher and emits before the one that holds it.
     const rank = subscriptions++;
