@@ -42,9 +42,9 @@ function check(flavour: Flavour, { size, runs, steps, weights }: Trial): void {
 describe.each<Flavour>(['keyed', 'keyless', 'objects'])('a %s table agrees with the oracle', (flavour) => {
   const share = flavour === 'keyed' ? 1 : 1 / 3;
 
-  it('with a handful of rows', () => check(flavour, { size: 6, runs: 90 * share, steps: 25 }));
+  it('with a handful of rows', () => check(flavour, { size: 6, runs: 60 * share, steps: 25 }));
 
-  it('with a few words of rows', () => check(flavour, { size: 90, runs: 30 * share, steps: 40 }));
+  it('with a few words of rows', () => check(flavour, { size: 90, runs: 24 * share, steps: 40 }));
 
   it('with enough rows to compact', () => check(flavour, { size: 500, runs: 6 * share, steps: 50 }));
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
 import { batch, fromRows, indexRows, SluiceError, transaction } from 'rx-sluice';
+import { fromArrow, toArrow } from 'rx-sluice/arrow';
 import { INDEXES, type Row, schemaOf, type View, type Write } from '../descriptions.js';
 import { Driver } from '../driver.js';
 import { Oracle, Refusal } from '../oracle.js';
@@ -11,6 +12,7 @@ import { type Pace, Watcher } from './watcher.js';
 export type Flavour = 'keyed' | 'keyless' | 'objects';
 
 const PACES: Pace[] = ['prompt', 'late', 'audited'];
+const MOST_WATCHERS = 10;
 const ROLLBACK = new Error('Take it all back');
 
 function outcomeOf(work: () => unknown): { result?: unknown; error?: any } {
@@ -84,11 +86,12 @@ export class Model {
     const view = this.views[step.view % this.views.length];
     if (step.do === 'read') this.read(view);
     else if (step.do === 'save') this.readSaved(view);
+    else if (step.do === 'snapshot') this.snapshot(view.table, step.view % 3 === 0);
     else if (step.do === 'explain')
       assert.equal(this.driver.query(view).explain().size, this.oracle.entries(view).length);
     else if (step.do === 'subscribe') {
       this.watchers.push(new Watcher(this.driver, this.oracle, view, step.pace, this.flavour !== 'objects'));
-      if (this.watchers.length > this.views.length + 2) this.watchers.shift()!.close();
+      if (this.watchers.length > MOST_WATCHERS) this.watchers.shift()!.close();
     } else this.watchers.splice(step.view % this.watchers.length, 1)[0]?.close();
   }
 
@@ -142,6 +145,19 @@ export class Model {
       );
     const options = { related: Object.fromEntries(relations), indexes: Object.values(INDEXES) };
     this.read(view, this.driver.tables[view.table].fromJSON(result, options));
+  }
+
+  /** With `carriesOn`, the restored table takes the place of the first, where that loses nothing. */
+  private snapshot(table: number, carriesOn: boolean): void {
+    const restored = fromArrow(toArrow(this.driver.tables[table]));
+    assert.deepEqual(
+      restored.toArray(),
+      this.oracle.tables[table].map(({ row }) => row),
+    );
+    if (!carriesOn || this.depth > 0 || this.flavour !== 'keyed') return;
+    this.close();
+    this.driver.tables[table] = restored;
+    this.subscribeAll();
   }
 
   /** Serial numbers may skip, so the oracle takes them from the table. They must rise, and never come again. */

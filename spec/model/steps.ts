@@ -8,10 +8,14 @@ export type Step =
   | { do: 'emit'; input: string; value: unknown }
   | { do: 'write'; write: Write }
   | { do: 'subscribe'; view: number; pace: Pace }
-  | { do: 'unsubscribe' | 'read' | 'explain' | 'save'; view: number }
+  | { do: 'unsubscribe' | 'read' | 'explain' | 'save' | 'snapshot'; view: number }
   | { do: 'batch' | 'commit' | 'rollback'; steps: Step[] };
 
-export function stepsOf(setting: Setting, { emit = 8, write = 8 } = {}, depth = 2): fc.Arbitrary<Step> {
+export function stepsOf(
+  setting: Setting,
+  { emit = 8, write = 8, snapshots = true } = {},
+  depth = 2,
+): fc.Arbitrary<Step> {
   const view = fc.nat(99);
   const simple: fc.WeightedArbitrary<Step>[] = [
     { weight: emit, arbitrary: setting.emissions.map((emission) => ({ do: 'emit', ...emission })) },
@@ -26,11 +30,23 @@ export function stepsOf(setting: Setting, { emit = 8, write = 8 } = {}, depth = 
     },
     {
       weight: 3,
-      arbitrary: fc.record({ do: fc.constantFrom('unsubscribe', 'read', 'explain', 'save'), view }),
+      arbitrary: fc.record({
+        do: fc.constantFrom(
+          'unsubscribe',
+          'read',
+          'explain',
+          'save',
+          ...(snapshots ? (['snapshot'] as const) : []),
+        ),
+        view,
+      }),
     },
   ];
   if (depth === 0) return fc.oneof(...simple);
-  const steps = fc.array(stepsOf(setting, { emit, write }, depth - 1), { minLength: 1, maxLength: 4 });
+  const steps = fc.array(stepsOf(setting, { emit, write, snapshots }, depth - 1), {
+    minLength: 1,
+    maxLength: 4,
+  });
   const nested = fc.record({ do: fc.constantFrom('batch', 'commit', 'rollback'), steps });
   return fc.oneof(...simple, { weight: 3, arbitrary: nested });
 }

@@ -44,7 +44,7 @@ const wordLists = new Map<string, string[]>();
 function wordsOf(text: string): string[] {
   if (!wordLists.has(text)) {
     const folded = text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-    if (wordLists.size > 20_000) wordLists.clear();
+    if (wordLists.size > 5000) wordLists.clear();
     wordLists.set(text, folded.match(/[a-z0-9]+|\p{sc=Han}+/gu) ?? []);
   }
   return wordLists.get(text)!;
