@@ -8,7 +8,8 @@ const config: StorybookConfig = {
   framework: '@storybook/html-vite',
   stories: ['../stories/**/*.stories.ts'],
   core: { disableTelemetry: true, disableWhatsNewNotifications: true },
-  features: { sidebarOnboardingChecklist: false },
+  // The highlighter measures the page on every change of it, which takes longer than a step of a drag.
+  features: { highlight: false, sidebarOnboardingChecklist: false },
   viteFinal: (base) =>
     mergeConfig(base, {
       resolve: { alias: [{ find: /^rx-sluice(\/.*)?$/, replacement: `${src}$1/index.ts` }] },

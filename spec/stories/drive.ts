@@ -1,6 +1,9 @@
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { serveStorybook, type Storybook } from '../support/storybook.js';
+import { control } from './gestures.js';
+
+export * from './gestures.js';
 
 export const poll = <T>(read: () => Promise<T> | T) => expect.poll(read, { timeout: 30_000 });
 
@@ -18,8 +21,6 @@ export async function loaded(page: Page) {
   expect(await page.locator('main [role=alert]').textContent()).toBe('');
   return page;
 }
-
-export const control = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 
 export const numberIn = (text: string) => Number(text.replace(/[^\d.-]/g, ''));
 
@@ -41,50 +42,12 @@ export const barsOf = (page: Page, title: string) =>
     .locator('.chosen')
     .evaluate((bars: any) => bars.__data__.map(({ count }: { count: number }) => count) as number[]);
 
-/** Drags the mouse across a histogram, between two shares of its width. */
-export async function drag(page: Page, title: string, from: number, to: number, steps = 6) {
-  const area = control(page, title).locator('.overlay');
-  await area.scrollIntoViewIfNeeded();
-  const { x, y, width } = (await area.boundingBox())!;
-  await page.mouse.move(x + from * width, y + 40);
-  await page.mouse.down();
-  await page.mouse.move(x + to * width, y + 40, { steps });
-  await page.mouse.up();
-}
-
 /** The range in a histogram's two inputs. */
 export async function rangeOf(page: Page, title: string) {
   const [from, to] = await control(page, title)
     .locator('input')
     .evaluateAll((inputs: HTMLInputElement[]) => inputs.map((input) => input.valueAsNumber));
   return [Number.isNaN(from) ? -Infinity : from, Number.isNaN(to) ? Infinity : to] as [number, number];
-}
-
-/** Reaches an element with the Tab key alone. */
-export async function tabTo(page: Page, target: Locator) {
-  const element = (await target.elementHandle())!;
-  for (let presses = 0; presses < 400; presses++) {
-    const key = await element.evaluate((node) => {
-      const focused = document.activeElement!;
-      if (focused === node) return null;
-      const isBefore = focused.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_PRECEDING;
-      return isBefore ? 'Shift+Tab' : 'Tab';
-    });
-    if (!key) return;
-    await page.keyboard.press(key);
-  }
-  throw new Error(`The Tab key never reached ${String(target)}.`);
-}
-
-export async function typeInto(page: Page, label: string, text: string) {
-  await tabTo(page, control(page, label));
-  await page.keyboard.press('ControlOrMeta+a');
-  await (text ? page.keyboard.type(text) : page.keyboard.press('Delete'));
-}
-
-export async function pressOn(page: Page, target: Locator, key: string) {
-  await tabTo(page, target);
-  await page.keyboard.press(key);
 }
 
 /** Runs `work` in a window 375 pixels wide, in which nothing may stick out sideways. */

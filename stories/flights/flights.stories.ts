@@ -14,7 +14,7 @@ export const Dashboard: StoryObj = story(
       'Drag across any chart. Every figure is exact, and worked out in this tab from the rows that changed.',
     credit: FLIGHTS_CREDIT,
   },
-  async (page) => [dashboard(await loadFlights(page, FLIGHT_COUNT))],
+  async (page) => [await dashboard(await loadFlights(page, FLIGHT_COUNT))],
 );
 
 export const WorkerMode: StoryObj = story(
@@ -23,5 +23,5 @@ export const WorkerMode: StoryObj = story(
     summary: 'The same queries and renderers. Only the line that makes the table differs.',
     credit: FLIGHTS_CREDIT,
   },
-  async (page) => [dashboard(await connectFlights(page))],
+  async (page) => [await dashboard(await connectFlights(page))],
 );

@@ -41,7 +41,7 @@ export function story(
       window.addEventListener('error', ({ error }) => error && page.warn(error.message), {
         signal,
       });
-      Promise.resolve(page)
+      void Promise.resolve(page)
         .then(build)
         .catch((error: Error) => {
           page.warn(error.message);

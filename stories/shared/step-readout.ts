@@ -7,7 +7,7 @@ interface StepReadout {
   show: (diff: Diff<unknown>) => void;
 }
 
-/** Shows the size of each diff, and the time from the user's input in `controls` until the page is updated. */
+/** Shows the size of each diff, and the time from the latest input in `controls` until the page is updated. */
 export function stepReadout(controls: HTMLElement): StepReadout {
   const [added, removed, time] = ['Rows added', 'Rows removed', 'Time per step'].map(stat);
   let start = performance.now();

@@ -1,0 +1,15 @@
+import { parseArgs } from 'node:util';
+import { compareEngines } from './browser/engines.js';
+import { countLongTasks } from './browser/long-tasks.js';
+
+const { values: flags } = parseArgs({
+  options: {
+    only: { type: 'string' },
+    rows: { type: 'string', default: '1000000' },
+    seed: { type: 'string', default: '1' },
+    variant: { type: 'string' },
+  },
+});
+
+if (flags.only !== 'long-tasks') await compareEngines(Number(flags.rows), Number(flags.seed), flags.variant);
+if (flags.only !== 'engines') await countLongTasks();
