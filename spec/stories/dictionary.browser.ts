@@ -3,17 +3,8 @@ import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '../support/storybook.js';
-import {
-  control,
-  emptyText,
-  figure,
-  inNarrowWindow,
-  loaded,
-  poll,
-  pressOn,
-  typeInto,
-  useStorybook,
-} from './drive.js';
+import { emptyText, figure, inNarrowWindow, loaded, poll, useStorybook } from './drive.js';
+import { control, pressOn, typeInto } from './gestures.js';
 
 const glosses = Object.fromEntries(
   ['noun', 'verb', 'adj', 'adv'].map((part) => {

@@ -3,8 +3,6 @@ import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { serveStorybook, type Storybook } from '../support/storybook.js';
 import { control } from './gestures.js';
 
-export * from './gestures.js';
-
 export const poll = <T>(read: () => Promise<T> | T) => expect.poll(read, { timeout: 30_000 });
 
 /** Serves the Storybook for a test file, and fails any test during which a page throws. */

@@ -2,21 +2,8 @@ import { readFileSync } from 'node:fs';
 import { tableFromArrays, tableToIPC } from 'apache-arrow';
 import type { Page } from 'playwright-core';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import {
-  barsOf,
-  bucketsOf,
-  cellsOf,
-  control,
-  drag,
-  inNarrowWindow,
-  loaded,
-  poll,
-  pressOn,
-  rangeOf,
-  tabTo,
-  typeInto,
-  useStorybook,
-} from './drive.js';
+import { barsOf, bucketsOf, cellsOf, inNarrowWindow, loaded, poll, rangeOf, useStorybook } from './drive.js';
+import { control, drag, pressOn, tabTo, typeInto } from './gestures.js';
 import { countValues, dataFile, loadFlights, within } from './plain-flights.js';
 
 const movies: Record<string, any>[] = JSON.parse(readFileSync(dataFile('movies.json'), 'utf8'));
@@ -57,6 +44,7 @@ test('filters and pages a JSON file by keyboard, and restores the filters from t
   await poll(() => decodeURIComponent(page.url())).toContain('"ste"');
   await page.reload();
   await expectCount(shown.length);
+  expect(await alert()).toBe('');
   expect(await box('R').isChecked()).toBe(true);
   expect(await rangeOf(page, 'IMDB Rating')).toEqual([7.5, Infinity]);
   expect(await page.getByRole('searchbox', { name: 'Director' }).inputValue()).toBe('ste');
@@ -89,10 +77,18 @@ test('reads a dropped CSV, and applies saved filters when the file is opened aga
   await pick('orders.csv', ORDERS);
   await poll(rows).toEqual([['tea', '2.5', '2024-01-06']]);
   expect(await control(page, 'sold to').inputValue()).toBe('2024-01-06');
+  expect(await alert()).toBe('');
 
   await pick('orders.csv', 'other\n1\n2\n');
   await poll(alert).toMatch(/filters in the address do not fit.*price/);
   await expectCount(2);
+});
+
+test('says so when the address holds a filter that no control can show', async () => {
+  const view = JSON.stringify({ version: 1, where: [{ op: 'range', column: 'price', gt: 2 }] });
+  await page.goto(`${page.url()}#${new URLSearchParams({ file: 'orders.csv', view })}`);
+  await pick('orders.csv', ORDERS);
+  await poll(alert).toContain('cannot show');
 });
 
 test('reads an Arrow file that another library wrote', async () => {

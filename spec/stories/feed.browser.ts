@@ -3,20 +3,16 @@ import { beforeAll, expect, test } from 'vitest';
 import {
   barsOf,
   cellsOf,
-  control,
-  drag,
   emptyText,
   figure,
   inNarrowWindow,
   loaded,
   numberIn,
   poll,
-  pressOn,
   rangeOf,
-  tabTo,
-  typeInto,
   useStorybook,
 } from './drive.js';
+import { control, drag, pressOn, tabTo, typeInto } from './gestures.js';
 import { countBins, loadFlights, mentions, routeOf, within } from './plain-flights.js';
 
 const flights = await loadFlights(50_000);

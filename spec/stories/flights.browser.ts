@@ -4,20 +4,16 @@ import {
   barsOf,
   bucketsOf,
   cellsOf,
-  control,
-  drag,
   emptyText,
   figure,
   inNarrowWindow,
   loaded,
   numberIn,
   poll,
-  pressOn,
   rangeOf,
-  tabTo,
-  typeInto,
   useStorybook,
 } from './drive.js';
+import { control, drag, pressOn, tabTo, typeInto } from './gestures.js';
 import {
   countBins,
   countValues,

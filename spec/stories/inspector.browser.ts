@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
-import { control, figure, inNarrowWindow, loaded, pressOn, typeInto, useStorybook } from './drive.js';
+import { figure, inNarrowWindow, loaded, useStorybook } from './drive.js';
+import { control, pressOn, typeInto } from './gestures.js';
 import { loadFlights, mentions } from './plain-flights.js';
 
 const flights = await loadFlights(200_000);

@@ -1,19 +1,7 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
-import {
-  cellsOf,
-  control,
-  drag,
-  figure,
-  inNarrowWindow,
-  loaded,
-  numberIn,
-  poll,
-  pressOn,
-  rangeOf,
-  typeInto,
-  useStorybook,
-} from './drive.js';
+import { cellsOf, figure, inNarrowWindow, loaded, numberIn, poll, rangeOf, useStorybook } from './drive.js';
+import { control, drag, pressOn, typeInto } from './gestures.js';
 import { type Flight, loadFlights, mentions, routeOf, within } from './plain-flights.js';
 
 const flights = await loadFlights(1_000_000);
@@ -79,7 +67,7 @@ test('clears the canvas when no rows match, also from far down the grid', async 
   await page.locator('.viewport').evaluate((node) => (node.scrollTop = 5_000_000));
   await typeInto(page, 'Search routes', 'nowhere');
   await expectShown([]);
-  expect(await position()).toBe('No flights match these filters.');
+  expect(await position()).toBe('No rows match these filters.');
 });
 
 test('works in a narrow window', () =>

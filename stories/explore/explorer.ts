@@ -38,6 +38,9 @@ export function explorer(
     return control ? { name, ...control } : [];
   });
   const shown = controls.reduce<Query>((query, control) => control.narrow(query), table);
+  const applied = new Set(shown.toJSON().where.map((term) => JSON.stringify(term)));
+  if (saved.some((term) => !applied.has(JSON.stringify(term))))
+    warn('The address holds filters that these controls cannot show. Only those on show apply.');
   for (const control of controls) control.follow?.(shown.without(control.name));
 
   const refiltered$ = merge(...controls.map(({ input$ }) => input$)).pipe(

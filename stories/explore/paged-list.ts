@@ -2,7 +2,7 @@ import { combine, type Query } from 'rx-sluice';
 import { renderList } from 'rx-sluice/dom';
 import { BehaviorSubject, type Observable } from 'rxjs';
 import { button, h } from '../shared/element.js';
-import { formatNumber } from '../shared/format.js';
+import { formatWindow } from '../shared/format.js';
 
 const PAGE = 10;
 
@@ -23,8 +23,7 @@ export function pagedList(query: Query, names: string[], refiltered$: Observable
   });
   const position = h('output', { 'aria-label': 'Position' });
   combine({ offset: offset$, count: query.count$() }).subscribe(({ offset, count }) => {
-    const [first, last, all] = [offset + 1, Math.min(count, offset + PAGE), count].map(formatNumber);
-    position.textContent = count > 0 ? `${first}–${last} of ${all}` : 'No rows match these filters.';
+    position.textContent = formatWindow(offset, PAGE, count);
     previous.ariaDisabled = String(offset === 0);
     next.ariaDisabled = String(offset + PAGE >= count);
   });

@@ -3,7 +3,7 @@ import { renderList } from 'rx-sluice/dom';
 import { BehaviorSubject, fromEvent, merge } from 'rxjs';
 import type { Flight, flightSchema } from '../flights/schema.js';
 import { button, h } from '../shared/element.js';
-import { formatDay, formatNumber, formatTime } from '../shared/format.js';
+import { formatDay, formatNumber, formatTime, formatWindow } from '../shared/format.js';
 
 const [ROW_HEIGHT, VISIBLE] = [28, 15];
 /** Browsers cap the height of an element, Firefox at about 17 million pixels. */
@@ -58,8 +58,7 @@ export function virtualGrid(flights: Query<typeof flightSchema>): HTMLElement {
 
   flights.orderBy(sort$).offset(offset$).limit(VISIBLE).changes$().subscribe(renderList(body, { create }));
   combine({ offset: offset$, count: count$ }).subscribe(({ offset, count }) => {
-    const [first, last, all] = [offset + 1, Math.min(count, offset + VISIBLE), count].map(formatNumber);
-    position.textContent = count > 0 ? `${first}–${last} of ${all}` : 'No flights match these filters.';
+    position.textContent = formatWindow(offset, VISIBLE, count);
   });
   return h('div', { class: 'stack' }, viewport, position);
 }

@@ -12,3 +12,9 @@ export const formatTime = (date: Date | number): string => new Date(date).toISOS
 
 export const formatDelay = (minutes: number): string =>
   `${minutes > 0 ? '+' : ''}${formatNumber(minutes)} min`;
+
+/** Which rows of a result a window shows. */
+export function formatWindow(offset: number, size: number, count: number): string {
+  const [first, last, all] = [offset + 1, Math.min(count, offset + size), count].map(formatNumber);
+  return count > 0 ? `${first}–${last} of ${all}` : 'No rows match these filters.';
+}
