@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
+import { Leaders } from '../../src/graph/leaders.js';
 import { Postings } from '../../src/indexes/postings.js';
 import { SortedIndex } from '../../src/indexes/sorted-index.js';
+import { walkIndex } from '../../src/match/walk.js';
 import { Store } from '../../src/storage/store.js';
 import { Heap } from '../../src/summaries/heap.js';
 import { PrefixSums } from '../../src/summaries/prefix-sums.js';
@@ -33,6 +35,7 @@ function start(size: number, seed: number, inputs: Record<string, unknown>, view
   };
 }
 
+vi.mock('../../src/match/walk.js', { spy: true });
 afterEach(() => vi.restoreAllMocks());
 
 describe('a drag', () => {
@@ -61,6 +64,7 @@ describe('a drag', () => {
   it('is answered from prefix sums, and survives whatever interrupts it', () => {
     const property = fc.property(drags, ({ size, seed, stride, width, kinds, alsoPulled }) => {
       const summed = vi.spyOn(PrefixSums.prototype, 'addTo').mockClear();
+      const led = vi.spyOn(Leaders.prototype, 'first').mockClear();
       const pulling = alsoPulled ? [viewOf(dashboard, { kind: 'sum', column: 'small' })] : [];
       const { model, emit, write } = start(size, seed, { wide: null, real: [-3, null], kind: kinds }, [
         ...views,
@@ -77,6 +81,7 @@ describe('a drag', () => {
       for (const value of [null, [0, 0], { gt: 5, lt: -5 }, [null, 300], [-40_000, 40_000]])
         emit('wide', value);
       expect(summed).toHaveBeenCalled();
+      expect(led).toHaveReturnedWith(expect.any(Int32Array));
 
       model.step({ do: 'explain', view: 0 });
       model.step({ do: 'subscribe', view: 1, pace: 'prompt' });
@@ -128,6 +133,7 @@ describe('one-off reads', () => {
       vi.spyOn(SortedIndex.prototype, 'slotsIn'),
       vi.spyOn(Postings.prototype, 'spansOfPrefix'),
     ];
+    const walked = vi.mocked(walkIndex).mockClear();
     const compacted = vi.spyOn(Store.prototype, 'compacted');
     const where = (name: string, value: unknown) =>
       chain({ kind: 'condition', columns: [name], given: { value } });
@@ -148,6 +154,7 @@ describe('one-off reads', () => {
     const { model, write } = start(2600, 3, {}, views);
     for (let round = 0; round < 4; round++) model.readAll();
     for (const spy of used) expect(spy).toHaveBeenCalled();
+    expect(walked).toHaveReturnedWith(expect.any(Int32Array));
     write({ op: 'upsertMany', rows: sampleRows(20, 6, 4500, 2590) });
     model.readAll();
     write({ op: 'delete', target: { table: 0, tree: where('small', { lt: 8 }) } });

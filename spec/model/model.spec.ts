@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, it } from 'vitest';
-import { sampleRows, seeded, settings } from '../arbitraries.js';
+import { sampleRows, settings } from '../arbitraries.js';
 import { type Flavour, Model } from './model.js';
 import { stepsOf } from './steps.js';
+import { tryCases } from './trial.js';
 
 interface Trial {
   size: number;
@@ -21,7 +22,7 @@ function check(flavour: Flavour, { size, runs, steps, weights }: Trial): void {
       steps: fc.array(stepsOf(setting, weights), { minLength: steps, maxLength: steps }),
     }),
   );
-  const property = fc.property(cases, (drawn) => {
+  tryCases(cases, runs, (drawn) => {
     const tables = [sampleRows(size, drawn.seed), sampleRows(size >> 1, drawn.seed + 1, size)];
     const model = new Model(flavour, tables, drawn.inputs, drawn.views);
     model.subscribeAll();
@@ -31,12 +32,6 @@ function check(flavour: Flavour, { size, runs, steps, weights }: Trial): void {
     }
     model.close();
   });
-  // The model's own message names the step and the view, which says more than a whole case would.
-  const { failed, errorInstance, counterexamplePath, seed } = fc.check(property, {
-    ...seeded(runs),
-    endOnFailure: true,
-  });
-  if (failed) throw new Error(`Case ${counterexamplePath} of seed ${seed} fails`, { cause: errorInstance });
 }
 
 describe.each<Flavour>(['keyed', 'keyless', 'objects'])('a %s table agrees with the oracle', (flavour) => {

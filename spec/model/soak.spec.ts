@@ -7,7 +7,7 @@ import { memoryInUse } from '../observe.js';
 import { Model } from './model.js';
 import { type Step, stepsOf } from './steps.js';
 
-const OPERATIONS = import.meta.env.MODE === 'soak' ? 1_000_000 : 3000;
+const OPERATIONS = process.env.npm_lifecycle_event === 'test:soak' ? 1_000_000 : seeded(3000).numRuns;
 const SIZE = 20;
 const MEGABYTE = 2 ** 20;
 
