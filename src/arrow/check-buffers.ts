@@ -1,5 +1,5 @@
 import { type Batch, type DataType, Type } from '@uwdata/flechette';
-import { corrupt } from './seal.js';
+import { corrupt } from './bytes.js';
 
 type Numbers = ArrayLike<number | bigint>;
 

@@ -3,16 +3,16 @@ import { fail, messageOf, show, SluiceError } from '../schema/errors.js';
 import { checkLimit } from '../schema/limits.js';
 import { checkBuffers, type Chunk } from './check-buffers.js';
 import { checkFraming } from './check-framing.js';
-import { corrupt } from './seal.js';
+import { withCodecs } from './compression.js';
+import { aligned, corrupt } from './bytes.js';
 
-/** Arrow's typed arrays are views of the bytes, so these must start at a multiple of 8. */
-export function alignedBytes(data: unknown): Uint8Array {
+export function bytesOf(data: unknown): Uint8Array {
   const bytes = ArrayBuffer.isView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : data instanceof ArrayBuffer
       ? new Uint8Array(data)
       : fail('INVALID_VALUE', `fromArrow takes a Uint8Array or an ArrayBuffer, not ${show(data)}.`);
-  return bytes.byteOffset % 8 === 0 ? bytes : bytes.slice();
+  return aligned(bytes);
 }
 
 /** Runs a step that reads the bytes, which may be damaged in ways that only make it throw. */
@@ -21,19 +21,16 @@ export function reading<T>(read: () => T): T {
     return read();
   } catch (cause) {
     if (cause instanceof SluiceError) throw cause;
-    const problem = messageOf(cause);
-    if (problem.startsWith('Missing compression codec')) {
-      const advice = "Write it uncompressed, or register the codec with Flechette's setCompressionCodec";
-      fail('UNSUPPORTED', `The Arrow data is compressed. ${problem}. ${advice}.`, { cause });
-    }
-    return corrupt(`it is cut short, damaged or in another format (${problem})`, { cause });
+    return corrupt(`it is cut short, damaged or in another format (${messageOf(cause)})`, { cause });
   }
 }
 
 /** The Arrow table in a file or stream, with its structure checked and no value rounded. */
 export function decode(bytes: Uint8Array): Table {
-  checkFraming(bytes);
-  const arrow = tableFromIPC(bytes, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true });
+  const framed = checkFraming(bytes);
+  const arrow = withCodecs(() =>
+    tableFromIPC(framed, { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true }),
+  );
   const checked = new Set<Chunk>();
   for (const { data } of arrow.children) {
     data.forEach((batch, i) => {

@@ -43,7 +43,7 @@ function builtIn(kind: string): ((...parameters: unknown[]) => Column) | undefin
 }
 
 export function isCustom({ kind, family, codec }: Column): boolean {
-  return family !== 'category' && family !== 'tags' && builtIn(kind)?.().codec !== codec;
+  return ['ordinal', 'string'].includes(family) && builtIn(kind)?.().codec !== codec;
 }
 
 export function describe(field: Field, isUnique: boolean): Description {
@@ -59,7 +59,7 @@ export function describe(field: Field, isUnique: boolean): Description {
     ),
   ];
   return {
-    kind,
+    kind: field.family === 'json' ? 'json' : kind,
     values: values as Scalar[] | undefined,
     nullable: options.nullable || undefined,
     key: options.key || undefined,

@@ -3,12 +3,13 @@ import type { Table } from '../query/table.js';
 import { fail, show } from '../schema/errors.js';
 import { Fields } from '../schema/fields.js';
 import type { Column, Schema } from '../schema/types.js';
-import { type Filler, loadTable } from '../table/create.js';
+import { type Filler, loadTable } from '../table/load.js';
+import { corrupt } from './bytes.js';
 import type { Chunk } from './check-buffers.js';
-import { alignedBytes, decode, reading } from './decode.js';
+import { bytesOf, decode, reading } from './decode.js';
 import { type Description, FORMAT_VERSION, KEYS, restore } from './description.js';
 import { ColumnSource } from './read-column.js';
-import { checkSeal, corrupt } from './seal.js';
+import { checkSeal } from './seal.js';
 import { lineageOf } from './serials.js';
 
 function checkVersion(version: string | undefined): void {
@@ -55,7 +56,7 @@ export function fromArrow<const S extends Schema = Schema>(
   data: Uint8Array | ArrayBuffer,
   schema?: S,
 ): Table<S> {
-  const bytes = alignedBytes(data);
+  const bytes = bytesOf(data);
   const given = schema === undefined ? undefined : new Fields(schema);
   return reading(() => {
     const isSealed = checkSeal(bytes);

@@ -7,7 +7,7 @@ import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import type { NumberColumn } from '../storage/columns.js';
-import { fillFromCodes, type Filler } from '../table/create.js';
+import { fillFromCodes, type Filler } from '../table/load.js';
 import type { Chunk } from './check-buffers.js';
 import { type Description, isCustom } from './description.js';
 import {
@@ -70,6 +70,10 @@ function codedValuesOf(chunks: readonly Chunk[]): Values {
   return { values, codes };
 }
 
+function hasNulls({ nullCount, dictionary }: Chunk): boolean {
+  return nullCount > 0 || (dictionary?.data.some(hasNulls) ?? false);
+}
+
 function fromJson(value: unknown): unknown {
   return Array.isArray(value) ? value.map(fromJson) : value === null ? null : JSON.parse(value as string);
 }
@@ -93,12 +97,10 @@ export class ColumnSource {
   /** The column that holds these values. `mayBeNull` is what the Arrow field declares. */
   infer(mayBeNull: boolean): Column {
     const { type, numbers } = this;
-    const nullable =
-      mayBeNull ||
-      (numbers ? numbers.includes(NaN) : this.values.values.includes(null, this.values.codes ? 1 : 0)) ||
-      this.chunks.some((chunk) => chunk.nullCount > 0);
+    const nullable = mayBeNull || this.chunks.some(hasNulls) || numbers?.includes(NaN) || undefined;
     const options = nullable ? { nullable } : {};
-    if (numbers) return isInstant(type) ? builders.date(options) : builders.number(options);
+    if (isInstant(type)) return builders.date(options);
+    if (numbers) return builders.number(options);
     const { typeId } = type.typeId === Type.Dictionary ? type.dictionary : type;
     if (STRINGS.includes(typeId)) return builders.text(options);
     if (typeId === Type.Bool) return builders.boolean(options);
@@ -108,7 +110,7 @@ export class ColumnSource {
       return isLong ? builders.string({ ...options, parse: String }) : builders.number(options);
     }
     const kinds = values.reduce<number>((seen, value) => seen | kindOf(value), 0);
-    return columnFor(kinds, nullable || values.includes(NaN));
+    return columnFor(kinds, nullable);
   }
 
   readonly fill: Filler = (column, field) => {
@@ -118,9 +120,7 @@ export class ColumnSource {
     if (numbers && isPlain && field.column.kind === kind && !isCustom(field.column)) {
       const missing = field.nullable ? -1 : numbers.findIndex((number) => Number.isNaN(number));
       if (missing >= 0) field.encode(null, missing);
-      const { vector } = column as NumberColumn;
-      for (let row = 0; row < numbers.length; row++) vector.push(numbers[row]);
-      return;
+      return (column as NumberColumn).vector.pushAll(numbers);
     }
     const { values, codes } = this.values;
     const cellOf = (position: number, row: number): Cell => this.cellOf(field, values[position], row);
@@ -140,7 +140,7 @@ export class ColumnSource {
     if (!description)
       return encodeRaw(field, typeof value === 'bigint' ? integerFor(field, value, row) : value, row);
     const stored = description.json ? fromJson(value) : value;
-    if (stored === null || !description.needs?.includes('defineColumn') || field.family === 'json') {
+    if (stored === null || !description.needs?.includes('defineColumn')) {
       return field.encode(stored, row);
     }
     const fits =

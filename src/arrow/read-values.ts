@@ -1,7 +1,7 @@
 import { type DataType, Type } from '@uwdata/flechette';
 import { partitionPoint } from '../sets/arrays.js';
 import type { Chunk } from './check-buffers.js';
-import { corrupt } from './seal.js';
+import { corrupt } from './bytes.js';
 
 export type Reader<T = unknown> = (index: number) => T;
 
@@ -98,7 +98,7 @@ function presentReader(chunk: Chunk): Reader {
       const read = instantReader(chunk);
       return (i) => {
         const date = new Date(read(i));
-        return Number.isNaN(date.getTime()) ? read(i) : date;
+        return Number.isNaN(date.getTime()) ? String(values[i]) : date;
       };
     }
     case Type.Decimal:

@@ -1,21 +1,10 @@
 import crc32 from 'crc-32';
-import { fail } from '../schema/errors.js';
+import { corrupt, TRAILER_SIZE, viewOf } from './bytes.js';
 
 // The seal is a mark and a CRC-32 in the last bytes of the footer, where FlatBuffers allows padding. So it is
 // checked before anything is parsed, and a tool that rewrites the file does not carry a stale one over.
 const MARK = [0xf5, 0x9c, 0xfa, 0x8d, 0xc1, 0xb7, 0xfd, 0x96];
 const SEAL_SIZE = MARK.length + 4;
-
-/** The footer's size and "ARROW1". */
-export const TRAILER_SIZE = 10;
-
-export function corrupt(problem: string, options?: ErrorOptions): never {
-  return fail('CORRUPT_SNAPSHOT', `Cannot read the Arrow data: ${problem}. Use an intact copy.`, options);
-}
-
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-}
 
 /** Of every byte but the checksum's own. */
 function checksumOf(file: Uint8Array): number {

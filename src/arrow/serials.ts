@@ -2,7 +2,7 @@ import type { Slots } from '../sets/bits.js';
 import { Lineage } from '../storage/lineage.js';
 import { NumberVector } from '../storage/number-vector.js';
 import type { Store } from '../storage/store.js';
-import { corrupt } from './seal.js';
+import { corrupt } from './bytes.js';
 
 /**
  * The rows' serial numbers as the lengths of runs, skipped and used in turn, up to the next number to be given.
@@ -27,8 +27,8 @@ export function lineageOf(runs: readonly number[], rows: number): Lineage {
   if (used !== rows || !runs.every((run) => Number.isSafeInteger(run) && run >= 0)) {
     corrupt('its serial keys are damaged');
   }
-  const serials = new NumberVector();
   if (runs.every((run, i) => i % 2 === 1 || run === 0)) return new Lineage();
+  const serials = new NumberVector();
   serials.reserve(rows);
   let next = 0;
   runs.forEach((run, i) => {

@@ -3,7 +3,7 @@ import { fail, show } from '../schema/errors.js';
 import { Fields } from '../schema/fields.js';
 import type { Schema } from '../schema/types.js';
 import { checkOptions, isPlainObject } from '../schema/values.js';
-import { loadTable } from '../table/create.js';
+import { loadTable } from '../table/load.js';
 import { checkDateFormat } from './dates.js';
 import { Grid } from './grid.js';
 import { distinctNames, schemaNames } from './headers.js';

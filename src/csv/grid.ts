@@ -1,18 +1,10 @@
 import Papa from 'papaparse';
 import { fail, show } from '../schema/errors.js';
 import { checkLimit } from '../schema/limits.js';
-import { CodedColumn } from '../storage/columns.js';
 import { NumberVector } from '../storage/number-vector.js';
 import { detectLayout, type Layout } from './layout.js';
 import { isFilled, isTotalsRow, type Row } from './margins.js';
-
-/** A column of a file. Each distinct text is kept once, so that it is also examined and converted once. */
-export interface TextColumn {
-  readonly header: string;
-  /** By code; code 0 is `null`, for an empty cell. */
-  readonly texts: readonly (string | null)[];
-  readonly codes: ArrayLike<number> & { indexOf(code: number): number };
-}
+import { TextColumn } from './text-column.js';
 
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?[^\w\n]*(?=\n)/i;
@@ -25,8 +17,7 @@ export class Grid {
   private readonly text: string;
   /** Where each row starts in the text. */
   private readonly starts = new NumberVector();
-  private headers: Row = [];
-  private cells: CodedColumn[] = [];
+  private cells: TextColumn[] = [];
   /** How many cells a row needs: up to the last that has a header. */
   private needed = 0;
   /** Whether the file has spaces around its cells, as its header shows. */
@@ -37,7 +28,7 @@ export class Grid {
     this.text = unified.replace(SEP_LINE, '');
     this.layout = detectLayout(this.text, delimiter ?? SEP_LINE.exec(unified)?.[1]);
     this.readRows();
-    if (this.headers.length === 0) fail('INVALID_FILE', 'The CSV is empty. It needs a header row at least.');
+    if (this.cells.length === 0) fail('INVALID_FILE', 'The CSV is empty. It needs a header row at least.');
   }
 
   get length(): number {
@@ -46,13 +37,9 @@ export class Grid {
 
   /** Without those that have neither header nor values, which spreadsheets save. */
   columns(): TextColumn[] {
-    return this.cells
-      .map(({ dictionary, vector }, i) => ({
-        header: this.headers[i],
-        texts: dictionary.values as (string | null)[],
-        codes: vector.data.subarray(0, vector.length),
-      }))
-      .filter(({ header, texts }) => header !== '' || texts.some((text) => text && isFilled(text)));
+    return this.cells.filter(
+      ({ header, texts }) => header !== '' || texts.some((text) => text && isFilled(text)),
+    );
   }
 
   /** The line, from 1, on which a row starts. */
@@ -91,20 +78,15 @@ export class Grid {
         start = cursor;
       },
     });
-    if (held && !(this.length > 1 && isTotalsRow(held, (column) => this.cellsOf(column))))
+    if (held && !(this.length > 1 && isTotalsRow(held, (column) => this.cells[column]?.toArray() ?? [])))
       this.addRow(held, heldStart);
-  }
-
-  private cellsOf(column: number): Row {
-    return Array.from({ length: this.length }, (_, row) => (this.cells[column]?.cell(row) ?? '') as string);
   }
 
   private setHeaders(row: Row): void {
     checkLimit('columns', row.length, 'columns');
-    this.headers = row.map((cell) => cell.trim());
-    this.cells = row.map(() => new CodedColumn());
+    this.cells = row.map((header) => new TextColumn(header.trim()));
     this.needed = row.map(isFilled).lastIndexOf(true) + 1;
-    this.isPadded = row.some((cell, i) => cell !== this.headers[i]);
+    this.isPadded = row.some((header) => header !== header.trim());
   }
 
   private addRow(row: Row, start: number): void {

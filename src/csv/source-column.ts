@@ -5,10 +5,11 @@ import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import { NumberColumn } from '../storage/columns.js';
-import { fillFromCodes, type Filler } from '../table/create.js';
+import { fillFromCodes, type Filler } from '../table/load.js';
 import { centuryDoubt, choose, type Doubt, type Evidence } from './ambiguity.js';
-import type { Grid, TextColumn } from './grid.js';
+import type { Grid } from './grid.js';
 import { type Hints, inferReadings, type Kind, type Reading, readingsOf, type Texts } from './readings.js';
+import type { TextColumn } from './text-column.js';
 import { valueOfText } from './text-values.js';
 
 export interface ColumnSettings extends Omit<Hints, 'isDeclared'> {

@@ -19,6 +19,12 @@ const LONG_BIGINT = 128;
 const NOT_JSON = 256;
 const MISSING = 512;
 
+interface Seen {
+  readonly name: string;
+  kinds: number;
+  count: number;
+}
+
 const isTag = (value: unknown): boolean => kindOf(value) <= BOOLEAN;
 
 export function kindOf(value: unknown): number {
@@ -71,16 +77,22 @@ export function columnFor(kinds: number, nullable: boolean = kinds >= MISSING): 
  * const schema = { ...inferSchema(rows), id: column.number({ key: true }) };
  */
 export function inferSchema<R extends object>(rows: Iterable<R>): Inferred<R> {
-  const seen = new Map<string, { kinds: number; count: number }>();
+  const seen = new Map<string, Seen>();
+  // Rows usually list their properties in one order, which spares a look-up for each.
+  const lastOrder: Seen[] = [];
   let count = 0;
   // What is not iterable is refused as a row.
   for (const row of rows?.[Symbol.iterator] ? rows : [null]) {
     if (typeof row !== 'object' || !row || Array.isArray(row)) {
       fail('INVALID_VALUE', `Expected an array of row objects, got ${show(rows)}: see row ${count}.`);
     }
+    let position = 0;
     for (const name in row) {
-      let values = seen.get(name);
-      if (!values) seen.set(name, (values = { kinds: 0, count: 0 }));
+      if (lastOrder[position]?.name !== name) {
+        lastOrder[position] = seen.get(name) ?? { name, kinds: 0, count: 0 };
+        seen.set(name, lastOrder[position]);
+      }
+      const values = lastOrder[position++];
       values.kinds |= kindOf(row[name]);
       values.count++;
     }
