@@ -135,6 +135,9 @@ export function reads(site: Site): void {
     );
   });
 
+  it('bins a value that is too small to divide', () =>
+    agree({ x: column.number() }, [{ x: -5e-324 }], [(table) => table.histogram('x', { step: 10 })]));
+
   it('cuts days at a clock change as the time zone does', () => {
     const instants = ['2024-03-30T22:30Z', '2024-03-30T23:30Z', '2024-03-31T21:30Z', '2024-03-31T22:30Z'];
     return agree(

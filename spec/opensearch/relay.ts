@@ -22,6 +22,10 @@ export async function startRelay(target: string) {
     url: '',
     seen: [] as Exchange[],
     handle: (exchange: Exchange): Promise<Reply> | Reply => exchange.forward(),
+    async stop(): Promise<void> {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
     /** The searches of each multi-search so far. */
     searches: () =>
       relay.seen
@@ -38,10 +42,12 @@ export async function startRelay(target: string) {
     const exchange: Exchange = { path, body: await text(request), forward };
     relay.seen.push(exchange);
     const { status, json } = await relay.handle(exchange);
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(json));
+    response
+      .writeHead(status, { 'content-type': 'application/json', connection: 'close' })
+      .end(JSON.stringify(json));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => (server.listening ? relay.stop() : undefined));
   relay.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return relay;
 }

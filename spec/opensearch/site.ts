@@ -10,7 +10,7 @@ export const TWO_SHARDS = { number_of_shards: 2, number_of_replicas: 0 };
 export class Site {
   url!: string;
 
-  client(url = this.url): Client {
+  client(url: string | string[] = this.url): Client {
     const client = new Client({ node: url });
     onTestFinished(() => client.close());
     return client;

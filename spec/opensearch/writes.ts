@@ -94,6 +94,16 @@ export function writes(site: Site): void {
     expect(await table.count()).toBe(0);
   });
 
+  it('writes through another node when one is not listening', async () => {
+    const { index } = await site.open(fruitSchema);
+    const relay = await startRelay(site.url);
+    // The client takes its nodes in turn, and opening takes two requests, so the write goes to the relay.
+    const table = await openSearchTable(site.client([relay.url, site.url]), index, fruitSchema);
+    await relay.stop();
+    await table.insertMany(FRUIT);
+    expect(await table.toArray()).toEqual(FRUIT);
+  });
+
   it('loses no update when two writers patch one row at once', async () => {
     const { table, client, index } = await site.open(fruitSchema);
     const other = await openSearchTable(client, index, fruitSchema);

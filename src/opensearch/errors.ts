@@ -12,6 +12,7 @@ export const TOO_MANY_REQUESTS = 429;
 export const CONFLICT = 409;
 
 const RETRIES = 6;
+const OTHER_NODES = 2;
 const FIRST_PAUSE = 100;
 
 /** Waits, twice as long each time, before a request that was turned away is sent again. False once it is time to stop. */
@@ -51,6 +52,8 @@ export async function send<Body>(what: string, request: () => Promise<{ body: un
     } catch (error) {
       const { statusCode, body } = (error as ClientError).meta ?? {};
       if (statusCode === TOO_MANY_REQUESTS && (await backOff(attempt))) continue;
+      // A request that reached no node is safe to repeat, and the client now knows to avoid that one.
+      if (attempt < OTHER_NODES && messageOf(error).includes('ECONNREFUSED')) continue;
       throw replyError(
         what,
         typeof body?.error === 'object' ? body.error : { reason: messageOf(error) },

@@ -85,14 +85,14 @@ export async function histogramFigures(
   const path = pathOf(field);
   const rule = readResolved(read.bins);
   const domain = rule.edges ?? rule.domain;
-  for (;;) {
+  for (let isFirstTry = true; ; isFirstTry = false) {
     const extent = domain ?? extents.get(field) ?? (await extentOf(scope, path));
     const { edges, scale } = cut(field, rule, extent);
     if (edges.length === 0) return [];
     if (!domain) extents.set(field, extent);
     const hasWholeStep =
       !domain && !scale!.interval && [scale!.step, edges[0], edges.at(-1)].every(Number.isSafeInteger);
-    const buckets = await (hasWholeStep
+    const buckets = await (hasWholeStep && isFirstTry
       ? byStep(scope, path, edges, scale!.step)
       : byEdges(scope, path, edges, domain));
     if (buckets)

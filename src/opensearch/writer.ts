@@ -14,6 +14,9 @@ import type { DocumentStore } from './store.js';
 /** Reads what a write depends on and gives its changes, with the number of rows for the writes that report one. */
 type Draft = () => Promise<{ changes: Change[]; count?: number }>;
 
+/** A `Result` never looks at a plan's back end. */
+const WHOLE_TABLE = planOf(undefined!);
+
 /** Turns writes into changes of documents. */
 export class Writer {
   private readonly store: DocumentStore;
@@ -95,7 +98,7 @@ export class Writer {
 
   /** Every row gets a new serial number, as the table takes the order of the rows that it is given. */
   private async replaceAll(insertions: readonly Change[]): ReturnType<Draft> {
-    const old = new Map((await this.hitsOf(planOf(undefined!))).map((hit) => [hit._id, hit]));
+    const old = new Map((await this.hitsOf(WHOLE_TABLE)).map((hit) => [hit._id, hit]));
     const written = insertions.map((change) => ({ ...change, before: old.get(change.id) }));
     for (const { id } of insertions) old.delete(id);
     return { changes: [...written, ...Array.from(old.values(), deletion)] };

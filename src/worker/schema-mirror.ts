@@ -45,11 +45,10 @@ function mirror(description: ColumnDescription, schema: Schema | undefined): Col
   const given = schema && Object.hasOwn(schema, name) ? schema[name] : undefined;
   if (schema && given?.kind !== kind)
     fail('INVALID_SCHEMA', `The worker's table has the ${kind} column ${show(name)}. Pass the same schema.`);
+  if (given) return given;
   if (isCustom) {
     const advice = 'Pass the schema as well: connectTable(worker, schema).';
-    return (
-      given ?? fail('INVALID_SCHEMA', `Column ${show(name)} has the custom type ${show(kind)}. ${advice}`)
-    );
+    fail('INVALID_SCHEMA', `Column ${show(name)} has the custom type ${show(kind)}. ${advice}`);
   }
   const options = {
     ...description.options,

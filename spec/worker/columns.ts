@@ -1,0 +1,34 @@
+import { column, defineColumn } from 'rx-sluice';
+
+/** A value that would lose its class on the way between threads. */
+export class Money {
+  readonly cents: number;
+
+  constructor(cents: number) {
+    this.cents = cents;
+  }
+}
+
+const money = defineColumn({
+  name: 'money',
+  stores: 'number',
+  encode: (value: Money) => (value instanceof Money ? value.cents : undefined),
+  decode: (cents: number) => new Money(cents),
+});
+
+export const priceColumns = { price: money({ nullable: true }) };
+
+/** Columns made of functions, which only the worker has. */
+export const bookColumns = {
+  id: column.number({ key: true, parse: (raw: string | number) => Number(raw) }),
+  title: column.text({ tokenize: (text) => text.split(' '), stopWords: ['the'] }),
+  author: column.string({ collate: new Intl.Collator('sv') }),
+  length: column.number({ from: (row) => row.title.length }),
+  shelf: column.category(['up', 'down']),
+};
+
+export const BOOKS = [
+  { id: '1', title: 'the c++ book', author: 'Ö', shelf: 'up' },
+  { id: '2', title: '+++ notes', author: 'z', shelf: 'up' },
+  { id: '3', title: 'c primer', author: 'Ä', shelf: 'down' },
+] as const;
