@@ -129,7 +129,8 @@ describe('installed from the tarball', () => {
 
   it('has types that compile under strict, without @types/node', () => {
     copyFileSync(join(root, 'spec/package/consumer.ts'), join(project, 'consumer.ts'));
-    const standalone = entries.filter((entry) => !/store|opensearch/.test(entry));
+    // These two take the clients of their peers, whose own types need Node's.
+    const standalone = entries.filter((entry) => !/valkey|opensearch/.test(entry));
     writeFileSync(
       join(project, 'entries.ts'),
       standalone.map((entry, i) => `export * as entry${i} from '${entry}';`).join('\n'),
