@@ -1,6 +1,8 @@
 import { Dictionary } from '../storage/dictionary.js';
 import type { Projection } from '../storage/projection.js';
-import { filterSlots, partitionPoint } from '../sets/arrays.js';
+import type { Store } from '../storage/store.js';
+import type { Scalar } from '../schema/values.js';
+import { partitionPoint } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 
 /** Two aligned lists of slots: versions of the same rows, before and after. */
@@ -10,8 +12,8 @@ export interface Pairs {
 }
 
 export interface Pairing {
-  readonly added: Slots;
-  readonly removed: Slots;
+  readonly added: number[];
+  readonly removed: number[];
   readonly updated: Pairs;
   /** Rows that have moved to another slot and read the same. */
   readonly carried: Pairs;
@@ -19,7 +21,7 @@ export interface Pairing {
 
 /**
  * Tells updates from additions and removals: a row that left in one slot and came in another has the same key.
- * Only slots from `firstNew` on can be such new versions.
+ * Only slots from `firstNew` on can be such new versions. It overwrites `came`.
  */
 export function pairVersions(
   before: Projection,
@@ -29,21 +31,37 @@ export function pairVersions(
   firstNew: number,
 ): Pairing {
   const start = partitionPoint(0, came.length, (i) => came[i] < firstNew);
-  const keys = new Dictionary();
-  for (let i = start; i < came.length; i++) keys.intern(after.store.keyCell(came[i]));
+  const positionOf = finderOf(after.store, came, start);
 
   const updated: Pairs = { before: [], after: [] };
   const carried: Pairs = { before: [], after: [] };
-  const unpaired = came.slice();
-  const removed = filterSlots(left, (slot) => {
-    const code = keys.find(before.store.keyCell(slot));
-    if (code < 0) return true;
-    const successor = came[start + code - 1];
-    const pairs = before.sameRow(slot, after, successor) ? carried : updated;
-    pairs.before.push(slot);
-    pairs.after.push(successor);
-    unpaired[start + code - 1] = -1;
-    return false;
-  });
-  return { added: filterSlots(unpaired, (slot) => slot >= 0), removed, updated, carried };
+  const removed: number[] = [];
+  for (let i = 0; i < left.length; i++) {
+    const position = positionOf(before.store.keyCell(left[i]));
+    if (position < 0) {
+      removed.push(left[i]);
+      continue;
+    }
+    const pairs = before.sameRow(left[i], after, came[position]) ? carried : updated;
+    pairs.before.push(left[i]);
+    pairs.after.push(came[position]);
+    came[position] = -1;
+  }
+  const added: number[] = [];
+  for (let i = 0; i < came.length; i++) if (came[i] >= 0) added.push(came[i]);
+  return { added, removed, updated, carried };
+}
+
+/** Gives the position of a key among the slots from `start` on, or -1. A single update needs no hash table. */
+function finderOf(store: Store, slots: Slots, start: number): (key: Scalar) => number {
+  if (start === slots.length - 1) {
+    const only = store.keyCell(slots[start]);
+    return (key) => (key === only ? start : -1);
+  }
+  const keys = new Dictionary();
+  for (let i = start; i < slots.length; i++) keys.intern(store.keyCell(slots[i]));
+  return (key) => {
+    const code = keys.find(key);
+    return code < 0 ? -1 : start + code - 1;
+  };
 }

@@ -32,8 +32,8 @@ function paired(
     after,
     addedCount: added.length,
     removedCount: removed.length,
-    added: () => added.slice(),
-    removed: () => removed.slice(),
+    added: () => new Int32Array(added),
+    removed: () => new Int32Array(removed),
     updated,
     carried,
   };

@@ -19,8 +19,11 @@ export abstract class PredicateNode extends Node {
     const from = first >> 5;
     const to = store.wordCount;
     const bits = borrow(to);
-    fillSlots(bits, first, store.length);
-    if (first < store.length) matcher.narrow(bits, from, to);
+    if (first === store.length - 1) bits[from] = Number(matcher.test(first)) << first;
+    else if (first < store.length) {
+      fillSlots(bits, first, store.length);
+      matcher.narrow(bits, from, to);
+    }
     this.run((set) => {
       before?.();
       if (first >= store.length) return;

@@ -1,6 +1,7 @@
 import type { Catalog } from '../indexes/catalog.js';
 import { choiceMatcher } from '../match/compile.js';
 import type { Engine, Matcher } from '../match/matcher.js';
+import { withTail } from '../match/scalar-matcher.js';
 import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
 import { filterSlots } from '../sets/arrays.js';
@@ -62,9 +63,16 @@ export class RelatedNode extends PredicateNode {
 
     // A row with tags may be held by another of its keys, so it is tested and not just toggled.
     const candidates = affected.spanned ? undefined : affected.candidates?.(catalog.store.length >> 3);
-    if (!candidates || this.tested < catalog.store.length) return this.retest(catalog, matcher, 0);
-    this.run((set) =>
-      set.toggleSlots([filterSlots(candidates, (slot) => has(set.bits, slot) !== matcher.test(slot))]),
+    if (!candidates) return this.retest(catalog, matcher, 0);
+    const { tested } = this;
+    const suspects = withTail(
+      [filterSlots(candidates, (slot) => slot < tested)],
+      tested,
+      catalog.store.length,
     );
+    this.run((set) =>
+      set.toggleSlots([filterSlots(suspects, (slot) => has(set.bits, slot) !== matcher.test(slot))]),
+    );
+    this.tested = catalog.store.length;
   }
 }

@@ -15,8 +15,9 @@ export class RowsNode extends Node {
     this.run((set) => {
       if (isFresh || !touched) return set.assignWords(store.live, 0, store.wordCount);
       set.reserve(touched.length);
+      if (touched.some((word, i) => i > 0 && word < touched[i - 1])) touched.sort((a, b) => a - b);
       // A word that is listed twice differs only the first time.
-      for (const word of touched.sort((a, b) => a - b)) set.assign(word, store.live[word]);
+      for (const word of touched) set.assign(word, store.live[word]);
     });
   }
 }

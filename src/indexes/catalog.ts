@@ -12,6 +12,7 @@ import { Words } from './words.js';
 
 /** What a build costs, in scans of the column. */
 const SORT_PRICE = 6;
+const FLOAT_SORT_PRICE = 16;
 const POSTINGS_PRICE = 1;
 
 /** A store and its indexes, each made when it is first asked for. Compaction replaces the whole catalog. */
@@ -43,7 +44,7 @@ export class Catalog {
   sorted(field: Field): Amortised<SortedIndex> {
     return (this.sortedIndexes[field.index] ??= new Amortised(
       this.store,
-      SORT_PRICE,
+      this.store.column<ScalarColumn>(field).vector.isWhole ? SORT_PRICE : FLOAT_SORT_PRICE,
       (covered) => new SortedIndex(this.store.column<ScalarColumn>(field).vector, covered),
     ));
   }

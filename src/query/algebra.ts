@@ -1,18 +1,8 @@
 import { isStream } from '../reactive/source.js';
 import { fail } from '../schema/errors.js';
-import { keyOf } from './keys.js';
+import { except, sharedBy } from './factoring.js';
 import { isWindowed, type Plan } from './plan.js';
-import {
-  ALL,
-  allOf,
-  columnsOf,
-  conjunctsOf,
-  extentOver,
-  group,
-  holdsFilter,
-  leavesOf,
-  type Term,
-} from './term.js';
+import { ALL, allOf, columnsOf, conjunctsOf, extentOver, group, leavesOf, type Term } from './term.js';
 
 /* Plans from plans. A combination keeps the order and selected columns of its first operand. */
 
@@ -38,8 +28,8 @@ export function narrow(plan: Plan, added: readonly Term[]): Plan {
   return withTerms(plan, terms);
 }
 
-/** Each operand's terms by key. A bare table is on, unlike a chain of off predicates, so it has a term. */
-function termsOfOperands(plans: readonly Plan[]): Map<string, Term>[] {
+/** Each operand's terms. A bare table is on, unlike a chain of off predicates, so it has a term. */
+function termsOfOperands(plans: readonly Plan[]): (readonly Term[])[] {
   if (plans.length === 0) fail('INVALID_QUERY', 'Give at least one query to combine.');
   return plans.map((plan) => {
     refuseWindowed(plan);
@@ -49,50 +39,33 @@ function termsOfOperands(plans: readonly Plan[]): Map<string, Term>[] {
         'Queries of two different tables cannot be combined. Link the tables with related().',
       );
     }
-    return new Map((plan.terms.length > 0 ? plan.terms : [ALL]).map((term) => [keyOf(term), term]));
+    return plan.terms.length > 0 ? plan.terms : [ALL];
   });
 }
 
-function remainder(terms: Map<string, Term>, shared: { has(key: string): boolean }): Term {
-  return allOf([...terms].filter(([key]) => !shared.has(key)).map(([, term]) => term));
-}
-
 export function intersect(plans: readonly Plan[]): Plan {
-  const terms = new Map(termsOfOperands(plans).flatMap((operand) => [...operand]));
-  return withTerms(plans[0], [...terms.values()]);
+  const terms = new Set<Term>();
+  for (const operand of termsOfOperands(plans)) for (const term of operand) terms.add(term);
+  return withTerms(plans[0], [...terms]);
 }
 
 export function unite(plans: readonly Plan[]): Plan {
   const operands = termsOfOperands(plans);
-  const shared = new Map([...operands[0]].filter(([key]) => operands.every((terms) => terms.has(key))));
-  // Filters run in the order of their chain, so a shared one goes before the branches' own or after them.
-  // One that stands between two of them must stay where it is.
-  const chains = operands.map((terms) => [...terms.keys()].filter((key) => holdsFilter(terms.get(key)!)));
-  const leadsOwn = (key: string, lists: string[][]): boolean =>
-    lists.some(
-      (list) => list.includes(key) && list.slice(list.indexOf(key)).some((next) => !shared.has(next)),
-    );
-  const reversed = chains.map((chain) => [...chain].reverse());
-  for (let before = -1; before !== shared.size;) {
-    before = shared.size;
-    for (const key of chains[0]) if (leadsOwn(key, chains) && leadsOwn(key, reversed)) shared.delete(key);
-  }
-  const branches = operands.map((terms) => remainder(terms, shared));
-  if (branches.every((branch) => branch === ALL)) return withTerms(plans[0], [...operands[0].values()]);
-  const alternatives = branches.flatMap((branch) =>
-    branch.op === 'or' && branch.of.length > 0 ? branch.of : branch,
-  );
-  const terms = [group('or', alternatives)];
-  const leading: Term[] = [];
-  for (const [key, term] of shared)
-    (holdsFilter(term) && !leadsOwn(key, chains) ? terms : leading).push(term);
-  return withTerms(plans[0], [...leading, ...terms]);
+  const { before, after } = sharedBy(operands);
+  const branches = operands.map((terms) => allOf(except(except(terms, before), after)));
+  if (branches.every((branch) => branch === ALL)) return withTerms(plans[0], operands[0]);
+  const alternatives: Term[] = [];
+  for (const branch of branches)
+    alternatives.push(...(branch.op === 'or' && branch.of.length > 0 ? branch.of : [branch]));
+  return withTerms(plans[0], [...before, group('or', alternatives), ...after]);
 }
 
 export function subtract(plans: readonly Plan[]): Plan {
   const [kept, ...removed] = termsOfOperands(plans);
-  const exclusions = removed.map((terms) => group('not', [remainder(terms, kept)]));
-  return withTerms(plans[0], [...kept.values(), ...exclusions]);
+  return withTerms(plans[0], [
+    ...kept,
+    ...removed.map((terms) => group('not', [allOf(except(terms, kept))])),
+  ]);
 }
 
 export function complement(plan: Plan): Plan {

@@ -3,6 +3,7 @@ import { type Plan, windowParams } from './plan.js';
 import type { Term } from './term.js';
 
 const ids = new WeakMap<object, number>();
+const keys = new WeakMap<Term, string>();
 let nextId = 0;
 
 function idOf(thing: object): string {
@@ -20,6 +21,11 @@ function paramKey(param: Param<unknown>): string {
 
 /** Equal for terms that select the same rows by construction, whatever their inputs go on to emit. */
 export function keyOf(term: Term): string {
+  if (!keys.has(term)) keys.set(term, spell(term));
+  return keys.get(term)!;
+}
+
+function spell(term: Term): string {
   switch (term.op) {
     case 'all':
       return 'all';

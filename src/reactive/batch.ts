@@ -22,12 +22,17 @@ export function batch<T>(work: Synchronous<T>): T {
 
 /** A `batch` whose writes are all undone if `work` throws. Input emissions are not writes, and stand. */
 export function transaction<T>(work: Synchronous<T>): T {
+  return atomically(() => runSynchronously(work));
+}
+
+/** `transaction` for Sluice's own functions, which need no checking. */
+export function atomically<T>(work: () => T): T {
   return hold(() => {
     const outer = undoLog;
     const log = (undoLog = outer ?? []);
     const savepoint = log.length;
     try {
-      return runSynchronously(work);
+      return work();
     } catch (error) {
       while (log.length > savepoint) log.pop()!();
       throw error;

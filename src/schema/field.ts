@@ -99,6 +99,8 @@ export class Field {
 
   private encodeTags(value: unknown, row: number | undefined): Cell {
     if (!Array.isArray(value)) this.refuse(row, `expected an array of tags, got ${show(value)}`);
-    return Object.freeze(Array.from(value, (tag) => this.encodeOne(tag, row)));
+    const tags = new Array<Cell>(value.length);
+    for (let i = 0; i < tags.length; i++) tags[i] = this.encodeOne(value[i], row);
+    return tags;
   }
 }

@@ -1,5 +1,5 @@
 import type { Slots } from './bits.js';
-import { countAll, scatter, takeTurns } from './kernels.js';
+import { countAll, gather, scatter, takeTurns } from './kernels.js';
 import { workspace } from './pool.js';
 
 const MISSING = -0x80000000;
@@ -38,7 +38,7 @@ function sortByKeys(items: Slots, keys: Int32Array, bits: number): Slots {
 }
 
 /** Sorts by the bit patterns of doubles, turned so that they order as the numbers do: low half, then high. */
-function sortByDoubles(items: Slots, values: Float64Array): Slots {
+function sortByPatterns(items: Slots, values: Float64Array): Slots {
   const { length } = items;
   const halves = new Int32Array(values.buffer, values.byteOffset, length * 2);
   const keys = new Int32Array(length);
@@ -57,6 +57,58 @@ function sortByDoubles(items: Slots, values: Float64Array): Slots {
   order = sortByKeys(order, keys, 32);
   for (let i = 0; i < length; i++) order[i] = items[order[i]];
   return order;
+}
+
+/** Two passes of a radix sort. */
+const SCALE = 2 ** 22 - 2;
+const SHORT_RUN = 48;
+
+/** Sorts by place on a scale from the least value to the greatest, and then each run that shares a place. */
+function sortByDoubles(items: Slots, values: Float64Array): Slots {
+  const { length } = items;
+  let [min, max] = [Infinity, -Infinity];
+  for (let i = 0; i < length; i++) {
+    if (values[i] < min) min = values[i];
+    if (values[i] > max) max = values[i];
+  }
+  const scale = SCALE / (max - min);
+  if (!(scale > 0 && scale < Infinity)) return sortByPatterns(items, values);
+  const placeOf = (value: number): number => (Number.isNaN(value) ? SCALE + 1 : ((value - min) * scale) | 0);
+  const keys = new Int32Array(length);
+  const positions = new Int32Array(length);
+  for (let i = 0; i < length; i++) {
+    keys[i] = placeOf(values[i]);
+    positions[i] = i;
+  }
+  const order = sortByKeys(positions, keys, 22);
+  const sorted = new Float64Array(length);
+  gather(values, order, sorted);
+  gather(items, order, order);
+
+  for (let from = 0, to = 0; from < length; from = to) {
+    const place = placeOf(sorted[from]);
+    let isSorted = true;
+    for (to = from + 1; to < length && placeOf(sorted[to]) === place; to++)
+      if (sorted[to] < sorted[to - 1]) isSorted = false;
+    if (isSorted) continue;
+    if (to - from <= SHORT_RUN) sortByInsertion(order, sorted, from, to);
+    else order.set(sortByPatterns(order.subarray(from, to), sorted.subarray(from, to)), from);
+  }
+  return order;
+}
+
+function sortByInsertion(items: Slots, values: Float64Array, from: number, to: number): void {
+  for (let i = from + 1; i < to; i++) {
+    const item = items[i];
+    const value = values[i];
+    let at = i;
+    for (; at > from && values[at - 1] > value; at--) {
+      items[at] = items[at - 1];
+      values[at] = values[at - 1];
+    }
+    items[at] = item;
+    values[at] = value;
+  }
 }
 
 /** Sorts items by whole keys, stably and with `missing` last, in linear time. It may overwrite both. */

@@ -1,11 +1,15 @@
 import type { Scalar } from '../schema/values.js';
+import { grown } from '../sets/arrays.js';
 import { hashOf } from './hash.js';
 
-/** Numbers values in order of arrival. Code 0 is `null`. It takes a quarter of the memory of a `Map`. */
+/** Numbers values in order of arrival. Code 0 is `null`. It takes about half the memory of a `Map`. */
 export class Dictionary {
   readonly values: (Scalar | null)[] = [null];
   /** Open addressing, at most half full; 0 marks a free place. */
   private places = new Int32Array(16);
+
+  /** By code. Comparing these first spares most visits to strings, which lie anywhere in memory. */
+  private hashes: Int32Array = new Int32Array(8);
 
   get size(): number {
     return this.values.length;
@@ -13,25 +17,37 @@ export class Dictionary {
 
   /** The value's code, or -1 if it has none. */
   find(value: Scalar | null): number {
-    return value === null ? 0 : this.places[this.placeOf(value)] || -1;
+    return value === null ? 0 : this.places[this.placeOf(value, hashOf(value))] || -1;
   }
 
   /** The value's code, new if need be. */
   intern(value: Scalar | null): number {
     if (value === null) return 0;
-    const place = this.placeOf(value);
-    if (this.places[place] !== 0) return this.places[place];
+    const hash = hashOf(value);
+    const place = this.placeOf(value, hash);
+    return this.places[place] || this.add(value, hash, place);
+  }
+
+  private add(value: Scalar, hash: number, place: number): number {
     const code = this.values.push(value) - 1;
+    if (code === this.hashes.length) this.hashes = grown(this.hashes, code + (code >> 1));
+    this.hashes[code] = hash;
     this.places[place] = code;
     if (code * 2 > this.places.length) this.rehash();
     return code;
   }
 
-  private placeOf(value: Scalar): number {
-    const { places, values } = this;
+  private placeOf(value: Scalar, hash: number): number {
+    const { places, values, hashes } = this;
     const mask = places.length - 1;
-    let place = hashOf(value) & mask;
-    while (places[place] !== 0 && values[places[place]] !== value) place = (place + 1) & mask;
+    let place = hash & mask;
+    for (
+      let code = places[place];
+      code !== 0 && (hashes[code] !== hash || values[code] !== value);
+      code = places[place]
+    ) {
+      place = (place + 1) & mask;
+    }
     return place;
   }
 
@@ -39,7 +55,7 @@ export class Dictionary {
     const places = (this.places = new Int32Array(this.places.length * 2));
     const mask = places.length - 1;
     for (let code = 1; code < this.values.length; code++) {
-      let place = hashOf(this.values[code]!) & mask;
+      let place = this.hashes[code] & mask;
       while (places[place] !== 0) place = (place + 1) & mask;
       places[place] = code;
     }

@@ -8,6 +8,12 @@ import { byValue, compareCells } from './grouping.js';
 import { Lineup } from './lineup.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
 
+function groupsReaching(counts: Int32Array, floor: number): number[] {
+  const groups = [];
+  for (let group = 0; group < counts.length; group++) if (counts[group] >= floor) groups.push(group);
+  return groups;
+}
+
 export function facetView(scope: Scope, read: FacetRead): View {
   const { store } = scope.catalog;
   const field = store.fields.get(read.column);
@@ -34,6 +40,21 @@ export function facetView(scope: Scope, read: FacetRead): View {
   };
   const sort = (groups: Slots): Slots => new Int32Array(mapSlots(groups, (group) => group).sort(compare));
 
+  const all = (): readonly number[] => {
+    lineup.update(listed.counts);
+    return lineup.sort(compare);
+  };
+  /** The count that made the list last time, so that a long tail is passed over and not sorted. */
+  let floor = 1;
+  const largest = (): number[] => {
+    let candidates = groupsReaching(counts, floor);
+    while (candidates.length < read.limit && floor > 1) candidates = groupsReaching(counts, (floor >>= 1));
+    if (candidates.length < read.limit) candidates = groupsReaching(listed.counts, 1);
+    const groups = Array.from(firstSorted(new Int32Array(candidates), read.limit, compare, sort));
+    floor = Math.max(1, countOf(groups.at(-1) ?? -1));
+    return groups;
+  };
+
   return () => {
     const keep = scope.read(read.keep);
     const changed = [tally.refresh(), listed !== tally && listed.refresh(), keep !== lastKeep];
@@ -41,11 +62,7 @@ export function facetView(scope: Scope, read: FacetRead): View {
     lastKeep = keep;
     ({ counts } = tally);
 
-    const present = lineup.update(listed.counts);
-    const groups =
-      read.limit < present.length
-        ? Array.from(firstSorted(new Int32Array(present), read.limit, compare, sort))
-        : lineup.sort(compare);
+    const groups = read.limit < listed.counts.length ? largest() : all();
     if (keep.length === 0) return mapSlots(groups, (group) => bucket(values[group], group));
 
     return [...new Set([...groups.map((group) => dictionary.values[group]), ...keep])]

@@ -32,9 +32,8 @@ export class Edit {
   /** Gives a row a new version, which keeps its place in insertion order. */
   replace(slot: number, cells: readonly Cell[], object: AnyRow | undefined): void {
     const { store } = this;
-    const isSame =
-      (!store.objects || store.objects[slot] === object) &&
-      cells.every((cell, i) => equal(cell, store.columns[i].cell(slot)));
+    let isSame = !store.objects || store.objects[slot] === object;
+    for (let i = 0; isSame && i < cells.length; i++) isSame = equal(cells[i], store.columns[i].cell(slot));
     if (isSame) return;
     this.delete(slot);
     store.append(cells, object, slot);

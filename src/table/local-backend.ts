@@ -6,7 +6,7 @@ import type { Write } from '../query/backend.js';
 import type { Plan } from '../query/plan.js';
 import type { Read } from '../query/reads.js';
 import type { Explanation } from '../query/results.js';
-import { inTransaction, onRollback, type Synchronous, transaction } from '../reactive/batch.js';
+import { atomically, inTransaction, onRollback, type Synchronous, transaction } from '../reactive/batch.js';
 import { hold, isComputing, prepare } from '../reactive/scheduler.js';
 import { fail } from '../schema/errors.js';
 import { Fields } from '../schema/fields.js';
@@ -91,7 +91,7 @@ export class LocalBackend implements GraphEngine {
         'A filter, parse or from function cannot write. Write in a subscriber, or after the call.',
       );
     }
-    return transaction((() => {
+    return atomically(() => {
       const edit = new Edit(this.catalog);
       this.noteChange();
       onRollback(() => {
@@ -106,7 +106,7 @@ export class LocalBackend implements GraphEngine {
       } finally {
         this.busy--;
       }
-    }) as Synchronous<T>);
+    });
   }
 
   transaction<T>(work: () => T): T {
