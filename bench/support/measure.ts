@@ -24,6 +24,12 @@ export function timeSteps(count: number, step: (index: number) => number, callsP
   return { samples, unit: 'ms', answer };
 }
 
+/** Calls `step` for a third of a second and at least 20 times, so that code is compiled and indexes are built. */
+export function warmUp(step: (index: number) => unknown): void {
+  const end = performance.now() + 333;
+  for (let index = 0; index < 20 || performance.now() < end; index++) step(index);
+}
+
 export function joined(parts: Measurement[]): Measurement {
   const answer = parts.reduce((state, part) => digest(state, part.answer ?? 0), 0);
   return { samples: parts.flatMap((part) => part.samples), unit: parts[0].unit, answer };

@@ -23,7 +23,7 @@ export function report(title: string, results: Record<string, Measurements>): st
     cell(measurement),
     ...peers.flatMap(([peer, { [work]: theirs }]) => {
       if (!theirs) return ['', ''];
-      if (theirs.answer !== measurement.answer)
+      if (theirs.answer !== undefined && theirs.answer !== measurement.answer)
         throw new Error(`${title}, ${work}: ${peer} answers differently.`);
       return [cell(theirs), `${figure(summarise(theirs).mean / summarise(measurement).mean)}×`];
     }),
