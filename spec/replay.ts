@@ -1,14 +1,10 @@
 import assert from 'node:assert/strict';
-import { isDeepStrictEqual } from 'node:util';
 import type { Diff, RowSet } from 'rx-sluice';
+import { assertSame, same } from './same.js';
 
 function entriesOf<Row>(set: RowSet<Row>): [unknown, Row][] {
   const [keys, rows] = [[...set.keys()], set.toArray()];
-  assert.deepEqual(
-    [keys.length, rows.length],
-    [set.size, set.size],
-    'A row set has as many rows as its size',
-  );
+  assertSame([keys.length, rows.length], [set.size, set.size], 'A row set has as many rows as its size');
   return keys.map((key, i) => [key, rows[i]]);
 }
 
@@ -22,7 +18,7 @@ export class Replay<Row = any> {
     const take = (name: 'removed' | 'previous' | 'same') =>
       entriesOf(diff[name]).map(([key, row]) => {
         assert(rows.has(key), `Row ${String(key)} is in ${name}, but was absent`);
-        assert.deepEqual(row, rows.get(key));
+        assertSame(row, rows.get(key));
         rows.delete(key);
         return [key, row] as const;
       });
@@ -30,20 +26,17 @@ export class Replay<Row = any> {
     for (const [key] of added) assert(!rows.has(key), `Row ${String(key)} is added, but was present`);
     take('removed');
     const previous = take('previous');
-    const same = take('same');
-    assert.deepEqual([...rows.keys()], [], 'Every earlier row is removed, updated or the same');
+    const kept = take('same');
+    assertSame([...rows.keys()], [], 'Every earlier row is removed, updated or the same');
 
     const updated = entriesOf(diff.updated);
-    assert.deepEqual([...diff.updated.keys()], [...diff.previous.keys()]);
-    assert(
-      !updated.some(([, row], i) => isDeepStrictEqual(row, previous[i][1])),
-      'An updated row has new values',
-    );
+    assertSame([...diff.updated.keys()], [...diff.previous.keys()]);
+    assert(!updated.some(([, row], i) => same(row, previous[i][1])), 'An updated row has new values');
 
-    const rebuilt = new Map([...same, ...updated, ...added]);
+    const rebuilt = new Map([...kept, ...updated, ...added]);
     this.rows = new Map(entriesOf(diff.current));
-    assert.equal(diff.current.size, same.length + updated.length + added.length);
-    assert.deepEqual(
+    assert.equal(diff.current.size, kept.length + updated.length + added.length);
+    assertSame(
       [...this.rows.values()],
       [...this.rows.keys()].map((key) => rebuilt.get(key)),
     );

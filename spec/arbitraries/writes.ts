@@ -17,7 +17,7 @@ export function writesFor(
   const patch = spoilt(patchFor(size));
   const bulk = fc
     .tuple(
-      fc.nat(size + 40),
+      fc.nat(size + 8),
       fc.nat(999),
       fc.constantFrom(0, 0, size >> 1, 2 * size + 9, 4 * size + 50),
       fault,

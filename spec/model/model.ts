@@ -6,6 +6,7 @@ import { INDEXES, type Row, schemaOf, type View, type Write } from '../descripti
 import { Driver } from '../driver.js';
 import { Oracle, Refusal } from '../oracle.js';
 import { leavesOf, termsOf } from '../oracle/terms.js';
+import { assertSame } from '../same.js';
 import type { Step } from './steps.js';
 import { type Pace, Watcher } from './watcher.js';
 
@@ -127,7 +128,7 @@ export class Model {
     // Inside a batch the serial numbers of new rows are not known yet.
     if (view.read.kind === 'indexOf' && this.flavour === 'keyless' && this.depth > 0) return;
     const actual = this.driver.once(view, query);
-    assert.deepEqual(actual, this.oracle.answer(view, actual));
+    assertSame(actual, this.oracle.answer(view, actual));
   }
 
   private readSaved(view: View): void {

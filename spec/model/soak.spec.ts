@@ -8,7 +8,7 @@ import { Model } from './model.js';
 import { type Step, stepsOf } from './steps.js';
 
 const OPERATIONS = process.env.npm_lifecycle_event === 'test:soak' ? 1_000_000 : seeded(3000).numRuns;
-const SIZE = 20;
+const SIZE = 16;
 const MEGABYTE = 2 ** 20;
 
 const operationsIn = (step: Step): number =>

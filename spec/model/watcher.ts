@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { isDeepStrictEqual } from 'node:util';
 import { Subject, type Subscription } from 'rxjs';
 import { auditDiffs, type Diff } from 'rx-sluice';
 import type { Row, View } from '../descriptions.js';
 import type { Driver } from '../driver.js';
 import type { Entry, Oracle } from '../oracle.js';
 import { Replay } from '../replay.js';
+import { assertSame, same } from '../same.js';
 
 /** When a subscriber reads its diffs: as they come, long afterwards, or merged by `auditDiffs`. */
 export type Pace = 'prompt' | 'late' | 'audited';
@@ -50,12 +50,12 @@ export class Watcher {
     const { view, oracle, last } = this;
     const isDiff = view.read.kind === 'changes';
     const expected = isDiff ? oracle.shown(view) : oracle.answer(view, received[0] ?? last?.value);
-    if (received.length === 0) assert.deepEqual(last, { value: expected });
+    if (received.length === 0) assertSame(last, { value: expected });
     else {
       assert.equal(received.length, 1, 'A step gives at most one emission');
       if (isDiff) this.takeDiff(received[0], expected as Entry[]);
-      else assert.deepEqual(received[0], expected);
-      assert(!last || !isDeepStrictEqual(last.value, expected), 'An unchanged result is not emitted');
+      else assertSame(received[0], expected);
+      assert(!last || !same(last.value, expected), 'An unchanged result is not emitted');
     }
     if (view.read.kind === 'rows' && this.keepsIdentity) this.checkIdentity(received[0]);
     this.last = { value: expected };
@@ -75,7 +75,7 @@ export class Watcher {
   private readDiffs(): void {
     for (const [diff, expected] of this.unread.splice(0)) {
       const { rows } = this.replay.apply(diff);
-      assert.deepEqual(
+      assertSame(
         [...rows],
         expected.map(({ key, row }) => [key, row]),
       );
@@ -87,7 +87,7 @@ export class Watcher {
     const objects = new Map<unknown, Row>();
     this.oracle.shown(this.view).forEach(({ key, row }, i) => {
       const known = this.objects.get(key);
-      const isUnchanged = known === rows?.[i] || isDeepStrictEqual(known, row);
+      const isUnchanged = known === rows?.[i] || same(known, row);
       if (rows && isUnchanged) assert(rows[i] === known, `Row ${key} is a new object, though unchanged`);
       if (rows || (known && isUnchanged)) objects.set(key, rows?.[i] ?? known!);
     });
