@@ -131,7 +131,9 @@ async function onCluster(url: string): Promise<void> {
     );
   }
   const screens = { 'By hand': handScreen(client, index), Sluice: await sluiceScreen(flights) };
-  const results = await measure(screens, Number(flags.steps));
+  const { Local, ...results } = await measure(screens, Number(flags.steps));
+  // The steps are picked far apart, which makes no drag for the local table. It only vouches for the answers.
+  report(title, { Local, ...results });
   console.log(report(`Dashboard on OpenSearch, ${title}`, results));
   printMedians(
     results,

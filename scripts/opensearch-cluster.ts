@@ -10,12 +10,11 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { freePorts, HOST } from './loopback.js';
 import { CACHE, installOpenSearch } from './opensearch-install.js';
 
-const HOST = '127.0.0.1';
 const START_TIMEOUT = 220_000;
 
 export interface Cluster {
@@ -24,14 +23,6 @@ export interface Cluster {
   stopSecondNode(): Promise<void>;
   startSecondNode(): Promise<void>;
   stop(): Promise<void>;
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }
 
 /** OpenSearch refuses to run as root. */

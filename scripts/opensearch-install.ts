@@ -18,9 +18,13 @@ export function installOpenSearch(): { home: string; java: string } {
     chmodSync(CACHE, 0o755);
     const options = ['--yes', '--quiet', '--root-prefix', join(CACHE, 'mamba'), '--prefix', prefix];
     try {
-      execFileSync('micromamba', ['create', ...options, '--channel', 'conda-forge', PACKAGE], {
-        stdio: 'inherit',
-      });
+      execFileSync(
+        'micromamba',
+        ['create', ...options, '--override-channels', '--channel', 'conda-forge', PACKAGE],
+        {
+          stdio: 'inherit',
+        },
+      );
     } catch (cause) {
       throw new Error(`Could not install ${PACKAGE} from conda-forge. Is micromamba on PATH?`, { cause });
     }

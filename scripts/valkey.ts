@@ -4,16 +4,15 @@ import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Cluster, Redis } from 'ioredis';
+import { freePorts, HOST } from './loopback.js';
 
 const VERSION = '9.1.0';
-const HOST = '127.0.0.1';
 const SLOTS = 16_384;
 const PREFIX = fileURLToPath(new URL(`../node_modules/.cache/valkey-${VERSION}`, import.meta.url));
 /** What docs/store.md asks of a server. */
@@ -38,14 +37,6 @@ async function install(): Promise<string> {
     });
   });
   return server;
-}
-
-async function freePorts(count: number): Promise<number[]> {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, HOST));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => (server.address() as AddressInfo).port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
 }
 
 export class ValkeyNode {

@@ -19,7 +19,9 @@ export class Site {
   indexName(): string {
     const index = `spec-${randomUUID()}`;
     const client = this.client();
-    onTestFinished(async () => void (await client.indices.delete({ index, ignore_unavailable: true })));
+    onTestFinished(async () => {
+      await client.indices.delete({ index, ignore_unavailable: true });
+    });
     return index;
   }
 

@@ -168,9 +168,10 @@ export async function checkConformance(subjects: Subjects, { runs, steps, ...opt
         ? driver.write(what)
         : driver.once(what.read.kind === 'changes' ? { ...what, read: { kind: 'rows' } } : what);
     const actual = await outcomeOf(() => call(drivers[1]));
-    if (isRefusal(subjects, actual.error, what)) return void tally.refused++;
+    const isRefused = isRefusal(subjects, actual.error, what);
+    tally[isRefused ? 'refused' : 'compared']++;
+    if (isRefused) return;
     const expected = await outcomeOf(() => call(drivers[0]));
-    tally.compared++;
     explaining(what, () => {
       assert.equal(actual.error?.code, expected.error?.code, (actual.error ?? expected.error)?.stack);
       assert(!actual.error || actual.error instanceof SluiceError);

@@ -6,6 +6,8 @@ import { bundle, PRELUDE } from './bundle.js';
 export async function startThread(script: string): Promise<Worker> {
   const text = await bundle(`${PRELUDE} import { parentPort } from 'node:worker_threads'; ${script}`);
   const worker = new Worker(new URL(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`));
-  onTestFinished(async () => void (await worker.terminate()));
+  onTestFinished(async () => {
+    await worker.terminate();
+  });
   return worker;
 }

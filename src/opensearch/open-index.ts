@@ -60,9 +60,8 @@ export async function openIndex(
 
   if (!(await send<boolean>('look for the index', () => client.indices.exists({ index })))) {
     try {
-      return void (await send('create the index', () =>
-        client.indices.create({ index, body: { mappings, settings } }),
-      ));
+      await send('create the index', () => client.indices.create({ index, body: { mappings, settings } }));
+      return;
     } catch (error) {
       // Another process may have been first.
       if (!(error instanceof SluiceError && error.message.includes('resource_already_exists_exception')))

@@ -3,8 +3,9 @@ import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { type Cell, equal, type Scalar } from '../schema/values.js';
+import { objectMaker, type Reader } from '../storage/object-maker.js';
 
-export type CellReader = (index: number) => Cell;
+export type CellReader = Reader<Cell>;
 
 /** Rows as a back end sent them, by column. */
 export interface BlockData {
@@ -35,7 +36,7 @@ export class Block {
   private readonly shown: readonly Field[];
   private readonly data: BlockData;
   private readonly readers: (CellReader | undefined)[] = [];
-  private blank: AnyRow | undefined;
+  private makeRow: Reader<AnyRow> | undefined;
 
   constructor(fields: Fields, select: Plan['select'], data: BlockData) {
     this.size = data.size;
@@ -61,9 +62,11 @@ export class Block {
 
   row(index: number): AnyRow {
     if (this.data.objects) return this.data.objects[index];
-    const row = { ...(this.blank ??= Object.fromEntries(this.shown.map(({ name }) => [name, null]))) };
-    for (const field of this.shown) row[field.name] = field.decode(this.cell(field, index));
-    return row;
+    this.makeRow ??= objectMaker(
+      this.shown.map(({ name }) => name),
+      this.shown.map((field) => (at) => field.decode(this.cell(field, at))),
+    );
+    return this.makeRow(index);
   }
 
   rows(): AnyRow[] {

@@ -3,6 +3,7 @@ import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
+import { objectMaker } from '../storage/object-maker.js';
 
 /** A summary as cells, entry after entry. One flat list is cheap to send and to compare. */
 export type Figures = readonly (Scalar | null)[];
@@ -47,16 +48,17 @@ export class FigureCodec {
 
   decode(figures: Figures): unknown {
     const { parts } = this;
-    const valueAt = (at: number, field: Field | undefined): unknown =>
-      field ? field.decode(figures[at]) : figures[at];
-    if (!this.isList) return valueAt(0, parts[0][1]);
-    const blank: AnyRow = Object.fromEntries(parts.map(([name]) => [name, null]));
-    const entries = [];
-    for (let at = 0; at < figures.length;) {
-      const entry = { ...blank };
-      for (const [name, field] of parts) entry[name] = valueAt(at++, field);
-      entries.push(entry);
-    }
+    const readers = parts.map(([, field], i) => (entry: number): unknown => {
+      const figure = figures[entry * parts.length + i];
+      return field ? field.decode(figure) : figure;
+    });
+    if (!this.isList) return readers[0](0);
+    const makeEntry = objectMaker(
+      parts.map(([name]) => name),
+      readers,
+    );
+    const entries = new Array<AnyRow>(figures.length / parts.length);
+    for (let entry = 0; entry < entries.length; entry++) entries[entry] = makeEntry(entry);
     return entries;
   }
 }

@@ -34,7 +34,7 @@ export class Inputs {
     plan: Plan,
     read: Read,
     listener: () => void,
-  ): { inputs: Map<Param<unknown>, SharedInput>; leave(): void } {
+  ): { inputs: Map<Param<unknown>, SharedInput>; leave: () => void } {
     const uses = usesOf(plan, read).filter(([param]) => param.stream);
     const inputs = new Map<Param<unknown>, SharedInput>();
     for (const [param, identity] of uses) {
