@@ -78,7 +78,8 @@ export class SortedIndex {
   /** Toggles the slots of the spans in `bits`. */
   toggle(spans: Spans, bits: Bits): void {
     const words = this.covered >> 5;
-    total(spans, this.cuts(CHECKPOINTS), words >> 1, {
+    // Only a long span makes the checkpoints worth building. Few choices of categories have one.
+    total(spans, this.cuts(CHECKPOINTS), this.checkpoints ? words >> 1 : this.covered >> 3, {
       rows: (from, to) => toggleAll(bits, this.order.subarray(from, to)),
       between: (fromCut, toCut) => {
         const checkpoints = (this.checkpoints ??= this.buildCheckpoints());

@@ -1,5 +1,15 @@
 import { grown } from './arrays.js';
-import { type Bits, countBits, lowestBit, NO_SLOTS, popcount, type Slots, unpack, wordsFor } from './bits.js';
+import {
+  type Bits,
+  copyWords,
+  countBits,
+  lowestBit,
+  NO_SLOTS,
+  popcount,
+  type Slots,
+  unpack,
+  wordsFor,
+} from './bits.js';
 import { chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
 
 const SAMPLE = 256;
@@ -54,15 +64,31 @@ export class TrackedSet implements SlotSet {
   assignWords(source: Bits, from: number, to: number): void {
     this.reserve(to - from);
     const { bits, words, masks } = this;
+    let word = from;
+    for (; word < from + ((to - from) % 4); word++) this.assign(word, source[word]);
+    // Four words a turn, for the reasons in `kernels.ts`.
     let { changes } = this;
-    for (let word = from; word < to; word++) {
-      const mask = bits[word] ^ source[word];
-      bits[word] = source[word];
+    for (; word < to; word += 4) {
+      const a = bits[word] ^ source[word],
+        b = bits[word + 1] ^ source[word + 1],
+        c = bits[word + 2] ^ source[word + 2],
+        d = bits[word + 3] ^ source[word + 3];
+      if ((a | b | c | d) === 0) continue;
+      const atB = changes + +(a !== 0);
+      const atC = atB + +(b !== 0);
+      const atD = atC + +(c !== 0);
       words[changes] = word;
-      masks[changes] = mask;
-      changes += (mask | -mask) >>> 31;
+      masks[changes] = a;
+      words[atB] = word + 1;
+      masks[atB] = b;
+      words[atC] = word + 2;
+      masks[atC] = c;
+      words[atD] = word + 3;
+      masks[atD] = d;
+      changes = atD + +(d !== 0);
     }
     this.changes = changes;
+    copyWords(bits, source, from, to);
   }
 
   /** Toggles slots in any order, at a cost that depends on their number. */

@@ -1,6 +1,13 @@
 import type { Gesture } from '../graph/gesture.js';
 import { Buckets } from '../indexes/buckets.js';
-import { eachDifference, lengthOf, type Spans, symmetricDifference, total } from '../indexes/spans.js';
+import {
+  eachDifference,
+  lengthOf,
+  type Spans,
+  symmetricDifference,
+  total,
+  type Totaller,
+} from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
 import type { Grouping } from './grouping.js';
 import { PrefixSums } from './prefix-sums.js';
@@ -35,37 +42,37 @@ export class Sweep {
 
   counts(): Int32Array {
     const { gesture, totals } = this;
-    const { spans, matcher, index } = gesture;
+    const { spans, matcher } = gesture;
     const travelled = lengthOf(symmetricDifference(this.spans, spans));
     const rows = (from: number, to: number, sign: 1 | -1): void =>
       gesture.eachBetween(from, to, (slots) => totals.update(slots, sign));
-    // About how many rows lie between the ends of the spans and the nearest of so many cuts.
-    const edgeRows = (cuts: number): number => (spans.length * index.covered) / cuts / 4;
     const sums = this.sums?.isWhole ? this.sums : undefined;
+    const countAnew = (totaller: Totaller): void =>
+      total(spans, sums?.cuts ?? [0], totals.counts.length >> 2, totaller);
+    let rowsAnew = 0;
+    countAnew({ rows: (from, to) => (rowsAnew += to - from), between() {} });
 
-    if (travelled < Math.min(lengthOf(spans), sums ? edgeRows(sums.cuts.length) : Infinity)) {
+    if (travelled < rowsAnew) {
       eachDifference(this.spans, spans, rows);
       totals.update(gesture.tail(this.matcher), -1);
     } else {
       totals.counts.fill(0);
-      if (!sums) eachDifference([], spans, rows);
-      else
-        total(spans, sums.cuts, totals.counts.length >> 2, {
-          rows,
-          between: (from, to) => sums.addTo(totals, from, to),
-        });
+      countAnew({ rows, between: (from, to) => sums!.addTo(totals, from, to) });
     }
     totals.update(gesture.tail(matcher), 1);
     this.spans = spans;
     this.matcher = matcher;
 
-    const isWorthSums =
-      travelled > edgeRows(Buckets.countFor(index)) / 2 && totals.grouping.size < index.covered / 64;
-    if (!sums && gesture.moves >= PROVEN && (this.sums || isWorthSums)) {
-      (this.sums ??= new PrefixSums(gesture, totals.grouping)).extend(
-        Math.max(1 / SLICES, (2 * travelled) / index.covered),
-      );
-    }
+    if (!sums && gesture.moves >= PROVEN) this.buildSums(travelled);
     return totals.counts;
+  }
+
+  private buildSums(travelled: number): void {
+    const { gesture } = this;
+    const { grouping } = this.totals;
+    const { covered } = gesture.index;
+    const rowsAtEdges = (gesture.spans.length * covered) / Buckets.countFor(gesture.index) / 4;
+    if (!this.sums && (travelled < rowsAtEdges / 2 || grouping.size > covered / 64)) return;
+    (this.sums ??= new PrefixSums(gesture, grouping)).extend(Math.max(1 / SLICES, (2 * travelled) / covered));
   }
 }
