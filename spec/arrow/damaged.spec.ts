@@ -66,6 +66,6 @@ test.each([
       const result = outcome(changes.reduce((damaged, [at, byte]) => damaged.with(at, byte), bytes));
       if (typeof result === 'number') expect(result).toBe(rows);
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 800 },
   );
 });

@@ -112,7 +112,12 @@ describe('a snapshot', () => {
     ['from', column.string({ from: () => 'a' })],
     [
       'defineColumn',
-      defineColumn({ name: 'string', stores: 'string', encode: (v) => `<${v}`, decode: (v) => v.slice(1) })(),
+      defineColumn({
+        name: 'string',
+        stores: 'string',
+        encode: (v: string) => `<${v}`,
+        decode: (v) => v.slice(1),
+      })(),
     ],
   ])('of a column with %s asks for a schema', (option, name) => {
     const bytes = toArrow(fromRows({ name }, [{ name: 'a' }]));

@@ -43,6 +43,7 @@ describe.each([
       CR: clean.replaceAll('\n', '\r'),
       'mixed line ends': clean.replace('31\n', '31\r\n'),
       'no last line end': clean.trim(),
+      'many empty lines first': '\n'.repeat(150) + clean,
       'empty rows': `\n${clean.replaceAll('\n', '\n\n,,,\n  \n')}`,
       'empty columns': clean.replace(/^.+$/gm, ',$&,,'),
       'spaces after commas': clean.replaceAll(',', ', '),
@@ -89,6 +90,8 @@ describe('the layout', () => {
         { film: 'Total', n: 9 },
       ],
     ],
+    ['n\n(none)\n1', [{ n: '(none)' }, { n: '1' }]],
+    [',,n\nx,y,1', [{ 'column 1': 'x', 'column 2': 'y', n: 1 }]],
     ['a,b\n', []],
   ])('of %j', (csv, expected) => expect(rowsIn(csv)).toEqual(expected));
 

@@ -99,6 +99,15 @@ test('a number with two meanings is settled by the option or by another column',
   expect(fromCsv('a;b\n1.234;0,5').first()).toEqual({ a: 1234, b: 0.5 });
 });
 
+test('a point is doubted in a tab-separated file where it seems to group thousands', () => {
+  expect(() => read(['1.200', '950'], {}, '\t')).toThrow(ambiguous(/decimal/));
+  expect(read(['1.200', '950'], {}, ';')).toEqual([1200, 950]);
+});
+
+test('beside decimal points, digits around a comma are a list', () => {
+  expect(fromCsv('price,seats\n0.5,"1,10"').first()).toEqual({ price: 0.5, seats: '1,10' });
+});
+
 test('the last of many distinct cells still decides the type', () => {
   const cells = [...Array.from({ length: 25_000 }, (_, n) => String(n)), '1', '007'];
   expect(read(cells).join()).toBe(cells.join());

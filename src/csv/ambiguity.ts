@@ -24,10 +24,16 @@ function customary(
 ): Reading | undefined {
   if (first.kind === 'date') return /^\d+\./.test(example) ? first : undefined;
   const hasPoint = /[.．]/.test(example);
-  // Semicolons are the sign of a country that may write a thousand as 1.000.
-  if (hasPoint && delimiter !== ';') return first;
-  if (!showsGrouping(texts.filter((text) => text !== null))) return undefined;
-  return hasPoint ? second : first;
+  const isGrouped = showsGrouping(texts.filter((text) => text !== null));
+  if (!hasPoint) return isGrouped ? first : undefined;
+  // Semicolons are the sign of a country that may write a thousand as 1.000, and commas of one that does not.
+  if (delimiter === ';') return isGrouped ? second : undefined;
+  return delimiter === ',' || !isGrouped ? first : undefined;
+}
+
+/** In a comma-separated file with decimal points, "1,10" is a list and no number. */
+export function isList([first]: readonly Reading[], { proven, delimiter }: Evidence): boolean {
+  return first?.convention === ',' && delimiter === ',' && proven.has('.');
 }
 
 /** Chooses between a column's readings without guessing. */

@@ -51,7 +51,8 @@ function checkTitle({ delimiter, titles, rows }: Trial, sample: string): void {
 
 /** The layout under which most rows have as many cells as the header. */
 export function detectLayout(text: string, delimiter: string | undefined): Layout {
-  const sample = text.slice(0, SAMPLE_LENGTH);
+  const start = text.lastIndexOf('\n', text.search(/\S/)) + 1;
+  const sample = text.slice(start, start + SAMPLE_LENGTH);
   if (delimiter) return tryDelimiter(sample, delimiter);
   // A space after each comma only matters where it hides the quote that opens a cell.
   const tried = DELIMITERS.filter((mark) => sample.includes(mark === ', ' ? ', "' : mark));

@@ -36,25 +36,22 @@ export function countTitles(rows: readonly Row[]): number {
   for (let i = 0; i < length; i++) if (full.some((row) => isFilled(row[i]))) width++;
   const header = rows.findIndex((row) => row.length >= width && row.filter(isFilled).length * 2 > width);
   if (header <= 0) return 0;
-  const filled = rows.slice(0, header).map((row) => row.filter(isFilled).length);
+  const named = rows[0].filter(isFilled).length;
   // A table that was saved with its index has no name for its first column.
-  const isIndexed = !isFilled(rows[0][0]) && filled[0] === width - 1;
-  // A first row that lacks just a name or two is a faulty header.
-  const isFaulty =
-    header === 1 &&
-    filled[0] > 1 &&
-    (filled[0] >= width - 1 || header === rows.length - 1) &&
-    !rows.slice(2).some((row) => row.some(isData));
-  const names = filled.every((count) => count === 1) ? rows[header].slice(0, 1) : rows[header];
-  return isIndexed || isFaulty || names.some(isData) || rows[header].every(isNumber) ? 0 : header;
+  const isIndexed = !isFilled(rows[0][0]) && named === width - 1;
+  // Above nothing but text, a first row that lacks one name is more likely a faulty header.
+  const isFaulty = header === 1 && named > 1 && named >= width - 1 && !rows.some((row) => row.some(isData));
+  return isIndexed || isFaulty || rows[header].some(isData) || rows[header].every(isNumber) ? 0 : header;
 }
 
 /** Whether a row only gives the units of the numbers below it, such as "$" or "(kg)". */
 export function isUnitsRow(row: Row, below: readonly Row[]): boolean {
-  const isAboveNumbers = (i: number): boolean =>
-    below.every((other) => !other[i]?.trim() || isNumber(other[i]));
+  const isAboveNumbers = (i: number): boolean => {
+    const cells = below.map((other) => other[i] ?? '').filter(isFilled);
+    return cells.length > 0 && cells.every(isNumber);
+  };
   return (
-    below.length > 0 &&
+    row.length > 1 &&
     row.some((cell) => UNIT.test(cell.trim())) &&
     row.every((cell, i) => !isFilled(cell) || (!isNumber(cell) && isAboveNumbers(i)))
   );

@@ -6,7 +6,7 @@ import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import { NumberColumn } from '../storage/columns.js';
 import { fillFromCodes, type Filler } from '../table/load.js';
-import { centuryDoubt, choose, type Doubt, type Evidence } from './ambiguity.js';
+import { centuryDoubt, choose, type Doubt, type Evidence, isList } from './ambiguity.js';
 import type { Grid } from './grid.js';
 import { type Hints, inferReadings, type Kind, type Reading, readingsOf, type Texts } from './readings.js';
 import type { TextColumn } from './text-column.js';
@@ -42,8 +42,9 @@ export class SourceColumn {
   private readonly grid: Grid;
   private readonly codes: TextColumn['codes'];
   private readonly settings: ColumnSettings;
-  /** By code, and `null` where missing. They are trimmed if there is a reading. */
-  private readonly texts: Texts;
+  /** By code, and `null` where missing. */
+  private readonly given: Texts;
+  private readonly trimmed: Texts;
 
   constructor(grid: Grid, { texts, codes }: TextColumn, settings: ColumnSettings) {
     const { name, declared, missing } = settings;
@@ -60,10 +61,16 @@ export class SourceColumn {
     this.codes = codes;
     this.settings = settings;
     this.readings = kind ? readingsOf(kind, trimmed, hints) : declared ? [] : inferReadings(trimmed, hints);
-    this.texts = this.readings.length > 0 ? trimmed : given;
+    this.given = given;
+    this.trimmed = trimmed;
+  }
+
+  private get texts(): Texts {
+    return this.readings.length > 0 ? this.trimmed : this.given;
   }
 
   settle(evidence: Evidence): void {
+    if (!this.settings.declared && isList(this.readings, evidence)) this.readings = [];
     if (this.readings.length === 0) return;
     const chosen = choose(this.readings, this.texts, evidence);
     if ('problem' in chosen) this.refuse(chosen);
