@@ -1,4 +1,4 @@
-import { BehaviorSubject, defer, EMPTY, Observable, of, retry, Subject, takeUntil } from 'rxjs';
+import { BehaviorSubject, defer, EMPTY, map, Observable, of, retry, Subject, takeUntil } from 'rxjs';
 import { column, combine, difference, fromRows, intersection, not, split, union } from 'rx-sluice';
 import { describe, expect, it } from 'vitest';
 import { expectRefusal, ids, numbers, record } from '../observe.js';
@@ -25,6 +25,15 @@ describe('an input', () => {
     expect(ids(query)).toBe('ab');
     subscription.unsubscribe();
     expectRefusal(() => query.toArray(), 'INPUT_PENDING');
+  });
+
+  it('gives its new value to a read by its own earlier subscriber', () => {
+    const range = new BehaviorSubject([0, 2]);
+    const query = three().range('n', range);
+    const reads = record(range.pipe(map(() => ids(query))));
+    record(query.count$());
+    range.next([4, 9]);
+    expect(reads.values).toEqual(['a', 'bc']);
   });
 
   it('may be anything with Symbol.observable', () => {

@@ -155,6 +155,19 @@ describe('a subscriber', () => {
     expect([inner.values.map(ids), victim.values]).toEqual([['ab', 'abc'], [3]]);
   });
 
+  it('that keeps flipping its own input gets an error, and others carry on', () => {
+    const range = new BehaviorSubject([0, 9]);
+    const query = three().range('n', range);
+    const bystander = record(query.count$());
+    const loop = record(query.exists$().pipe(map((any) => range.next(any ? [20, 30] : [0, 9]))));
+    range.next([0, 2]);
+    expect([loop.error.code, bystander.error, bystander.values.at(-1)]).toEqual([
+      'FEEDBACK_LOOP',
+      undefined,
+      1,
+    ]);
+  });
+
   it('that never settles gets an error, and leaves the table usable', () => {
     const rows = three();
     const loop = record(rows.sum$('n').pipe(map((sum) => rows.updateBy('id', 'a', { n: sum % 1e6 }))));

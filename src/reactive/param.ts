@@ -1,3 +1,4 @@
+import { BehaviorSubject } from 'rxjs';
 import { fail, SluiceError } from '../schema/errors.js';
 import { isStream, Source, type Stream } from './source.js';
 
@@ -38,6 +39,8 @@ export function withCurrentValues<R>(work: (read: ParamReader) => R): R {
   try {
     return work((param) => {
       if (!param.stream) return param.value;
+      // An earlier subscriber of the subject may be reading before the shared subscription has heard.
+      if (param.stream instanceof BehaviorSubject) return param.parse(param.stream.getValue());
       const source = (joined ??= new Map()).get(param.stream) ?? Source.join(param.stream, listener);
       joined.set(param.stream, source);
       const current = readSource(param, source);
