@@ -29,21 +29,21 @@ const sentence = fc.array(fc.constantFrom(...WORDS), { maxLength: 4 }).map((word
 
 /** For each column, values that are not missing. Unless `isWild`, numbers and dates fit narrow arrays. */
 export function valuesFor(size: number, isWild = true): Record<string, fc.Arbitrary<any>> {
-  const wild = <T>(tame: fc.Arbitrary<T>, ...outliers: T[]) =>
+  const wild = <T>(tame: fc.Arbitrary<T>, outliers: T[]) =>
     isWild ? rarely(tame, fc.constantFrom(...outliers), 12) : tame;
   const id = fc.nat(Math.ceil(size * 1.3) + 8);
   return {
     id,
     email: id.map((number) => `u${number}`),
-    small: wild(fc.nat(12), 254, 255, 300, -5, 0.5),
-    wide: wild(fc.integer({ min: -1000, max: 1000 }), -32_768, 40_000),
+    small: wild(fc.nat(12), [254, 255, 300, -5, 0.5]),
+    wide: wild(fc.integer({ min: -1000, max: 1000 }), [-32_768, 40_000]),
     real: wild(
       fc.integer({ min: -40, max: 40 }).map((tenths) => tenths / 10),
-      ...[-0, 1e16, -1e16, 1e-30, 1e40, 1e300, -1e300, Infinity, -Infinity],
+      [-0, 1e16, -1e16, 1e-30, 1e40, 1e300, -1e300, Infinity, -Infinity],
     ),
     when: wild(
       fc.nat(90).map((days) => SPRING + days * DAY),
-      ...[SPRING + 60_000, SPRING - 1000, SPRING + 1, SPRING + 400 * DAY],
+      [SPRING + 60_000, SPRING - 1000, SPRING + 1, SPRING + 400 * DAY],
     ).map((instant) => new Date(instant)),
     kind: fc.constantFrom<unknown>('a', 'b', 'c', 'B', '', 'null', '2', 2, 0, true, '__proto__'),
     flag: fc.boolean(),

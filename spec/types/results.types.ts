@@ -52,12 +52,9 @@ flights
     added.column('dealy');
   });
 flights.changes$().subscribe((diff: Diff<Flight>) => diff.reset);
-expectTypeOf(table({ code: column.string({ key: true }) }).get)
-  .parameter(0)
-  .toBeString();
-expectTypeOf(table({ code: column.string() }).get)
-  .parameter(0)
-  .toBeNumber();
+table({ code: column.string({ key: true }) }).get('UA1');
+// @ts-expect-error: without a key column, keys are serial numbers
+table({ code: column.string() }).get('UA1');
 
 combine({ rows: flights.rows$(), total: flights.count$() }).subscribe(({ rows, total }) => {
   expectTypeOf(rows).toEqualTypeOf<Flight[]>();

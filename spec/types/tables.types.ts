@@ -74,7 +74,7 @@ const indexed = indexRows(
   tasks,
 );
 expectTypeOf(indexed.range('hours', [0, 1]).toArray()).toEqualTypeOf<Task[]>();
-indexed.filter((task) => task.run).update({ hours: 2 });
+indexed.filter((task) => task.state === 'open').update({ hours: 2 });
 indexed.upsert(tasks[0]);
 
 const url = defineColumn({

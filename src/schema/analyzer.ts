@@ -15,7 +15,7 @@ const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
 const GRAM_LENGTH = 3;
 
 // Only these marks are accents, or the optional vowels of Hebrew and Arabic. Those of Indic scripts and kana spell different words.
-const ACCENTS = /[\u0300-\u036f\u00ad\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670]/g;
+const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670\u00ad\u0640]/g;
 // These would decompose into letters, and join the word before them.
 const TRADE_MARKS = /[™℠]/g;
 const PLAIN_FORMS: Record<string, string> = {
