@@ -1,5 +1,4 @@
 // Installs Valkey from conda-forge and runs it on loopback, for the tests and the benchmark.
-// `npm run valkey` starts a cluster of three nodes and keeps it until Ctrl-C.
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -134,13 +133,4 @@ export async function startValkey(size: number): Promise<Valkey> {
     throw error;
   }
   return { nodes, ports, url: `redis://${HOST}:${ports[0]}`, healthy, stop };
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const cluster = await startValkey(3);
-  console.log(
-    `A cluster is on ${HOST}, ports ${cluster.ports.join(', ')}. Ctrl-C stops it and deletes its data.`,
-  );
-  await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
-  await cluster.stop();
 }

@@ -6,7 +6,8 @@ export interface Entry {
   readonly links: number;
   /** One line of text, which can be read without the rest. */
   readonly head: string;
-  readonly copies: string;
+  /** A line of text for each key that this one links to. */
+  readonly slots: ReadonlyMap<string, string>;
 }
 
 /** A change to one key, made whole or not at all. What is left out stays as it is. */
@@ -15,7 +16,8 @@ export interface Swap {
   readonly expected: string | undefined;
   readonly stamp: string;
   readonly head: string;
-  readonly copies?: string;
+  /** Slots to set, or with `undefined` to remove. */
+  readonly slots?: ReadonlyMap<string, string | undefined>;
   /** Members to add to (`true`) or remove from the key's referrers. */
   readonly referrers?: ReadonlyMap<string, boolean>;
   /** Adds the key to the dirty keys, or removes it. */
@@ -38,7 +40,8 @@ export type Stop = () => void;
 export interface Storage {
   /** What one update costs per embedded copy, where fetching one linked record costs 1. */
   readonly copyCost: number;
-  entry(key: string): Promise<Entry | undefined>;
+  /** With `only`, the other slots may be left out. */
+  entry(key: string, only?: readonly string[]): Promise<Entry | undefined>;
   heads(keys: readonly string[]): Promise<(string | undefined)[]>;
   /** Resolves to `false`, having changed nothing, if the entry is not as expected. */
   swap(key: string, swap: Swap): Promise<boolean>;

@@ -1,3 +1,6 @@
+import type { Entry, Swap } from './backend.js';
+import type { State } from './head.js';
+
 /** A record's place for the copy of one target. */
 export interface Slot {
   /** Tells this link from the record's earlier ones to the same target. */
@@ -11,50 +14,55 @@ export interface Slot {
 /** Past this many characters of copies in one record, its other targets are fetched. */
 const ROOM = 4_000_000;
 
-/** The slots of one record, by target key. They are stored as a line each, so an edit parses no JSON. */
-export class Copies {
-  readonly slots: Map<string, Slot> = new Map();
-  isChanged = false;
-  private length = 0;
+export function decodeSlot(text: string): Slot {
+  const version = text.indexOf('\t') + 1;
+  const data = text.indexOf('\t', version) + 1;
+  return {
+    token: Number(text.slice(0, version - 1)),
+    version: Number(text.slice(version, data - 1)),
+    data: text.slice(data),
+  };
+}
 
-  constructor(text: string) {
-    for (let start = 0; start < text.length;) {
-      const token = text.indexOf('\t', start) + 1;
-      const version = text.indexOf('\t', token) + 1;
-      const data = text.indexOf('\t', version) + 1;
-      const end = text.indexOf('\n', data);
-      this.slots.set(text.slice(start, token - 1), {
-        token: Number(text.slice(token, version - 1)),
-        version: Number(text.slice(version, data - 1)),
-        data: text.slice(data, end),
-      });
-      this.length += end - data;
-      start = end + 1;
-    }
+/** For back ends that keep a record's slots in one piece. */
+export function withChanges(slots: Entry['slots'] | undefined, changes: Swap['slots']): Entry['slots'] {
+  const result = new Map(slots);
+  changes?.forEach((text, target) => (text === undefined ? result.delete(target) : result.set(target, text)));
+  return result;
+}
+
+/** The slots of one record, by target key, being changed. */
+export class Copies {
+  readonly changes: Map<string, string | undefined> = new Map();
+  private readonly stored: Entry['slots'] | undefined;
+  private readonly state: State;
+
+  constructor(stored: Entry['slots'] | undefined, state: State) {
+    this.stored = stored;
+    this.state = state;
+  }
+
+  targets(): Iterable<string> {
+    return withChanges(this.stored, this.changes).keys();
+  }
+
+  get(target: string): Slot | undefined {
+    const text = (this.changes.has(target) ? this.changes : this.stored)?.get(target);
+    return text === undefined ? undefined : decodeSlot(text);
+  }
+
+  set(target: string, slot: Slot | undefined): void {
+    this.state.held += (slot?.data.length ?? 0) - (this.get(target)?.data.length ?? 0);
+    this.changes.set(target, slot && `${slot.token}\t${slot.version}\t${slot.data}`);
   }
 
   /** Gives a link's slot a newer copy, or with `''` none. Returns `false` if the link is gone. */
   offer(target: string, slot: Slot): boolean {
-    const old = this.slots.get(target);
+    const old = this.get(target);
     if (old?.token !== slot.token) return false;
     if (slot.version > old.version) {
-      this.set(target, this.length + slot.data.length > ROOM ? { ...slot, data: '' } : slot);
+      this.set(target, this.state.held + slot.data.length > ROOM ? { ...slot, data: '' } : slot);
     }
     return true;
-  }
-
-  set(target: string, slot: Slot | undefined): void {
-    this.length += (slot?.data.length ?? 0) - (this.slots.get(target)?.data.length ?? 0);
-    if (slot) this.slots.set(target, slot);
-    else this.slots.delete(target);
-    this.isChanged = true;
-  }
-
-  toString(): string {
-    const lines = Array.from(
-      this.slots,
-      ([target, slot]) => `${target}\t${slot.token}\t${slot.version}\t${slot.data}\n`,
-    );
-    return lines.join('');
   }
 }

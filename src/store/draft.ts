@@ -8,11 +8,11 @@ export class Draft implements Head {
   readonly key: string;
   readonly before: Head;
   readonly state: State;
+  readonly copies: Copies;
   data: string;
   isWritten = false;
   private readonly entry: Entry | undefined;
   private readonly referrers = new Map<string, boolean>();
-  private parsedCopies: Copies | undefined;
 
   constructor(key: string, entry: Entry | undefined) {
     this.key = key;
@@ -20,10 +20,7 @@ export class Draft implements Head {
     this.before = { state: { ...stateIn(entry?.head), links: entry?.links ?? 0 }, data: dataIn(entry?.head) };
     this.state = { ...this.before.state };
     this.data = this.before.data;
-  }
-
-  get copies(): Copies {
-    return (this.parsedCopies ??= new Copies(this.entry?.copies ?? ''));
+    this.copies = new Copies(entry?.slots, this.state);
   }
 
   /** The head as it is now, unaffected by later steps. */
@@ -65,11 +62,11 @@ export class Draft implements Head {
   linkTo(targets: ReadonlySet<string>): void {
     const { copies, state } = this;
     const changes: LinkChange[] = [];
-    for (const [target, { token }] of copies.slots) {
-      if (!targets.has(target)) changes.push([target, token, false]);
+    for (const target of copies.targets()) {
+      if (!targets.has(target)) changes.push([target, copies.get(target)!.token, false]);
     }
     for (const target of targets) {
-      if (target !== this.key && !copies.slots.has(target)) changes.push([target, state.token + 1, true]);
+      if (target !== this.key && !copies.get(target)) changes.push([target, state.token + 1, true]);
     }
     for (const [target, token, isMade] of changes) {
       copies.set(target, isMade ? { token, version: 0, data: '' } : undefined);
@@ -87,15 +84,14 @@ export class Draft implements Head {
 
   /** What to store, or `undefined` if nothing has changed. */
   toSwap(stamp: string): Swap | undefined {
-    const { before, referrers, state } = this;
-    const copies = this.parsedCopies?.isChanged ? this.parsedCopies.toString() : undefined;
-    const isSame = copies === undefined && referrers.size === 0;
+    const { before, copies, referrers, state } = this;
+    const isSame = copies.changes.size === 0 && referrers.size === 0;
     if (isSame && JSON.stringify(state) === JSON.stringify(before.state)) return undefined;
     return {
       expected: this.entry?.stamp,
       stamp,
       head: encodeHead(this),
-      copies,
+      slots: copies.changes,
       referrers,
       dirty: isDirty(state) === isDirty(before.state) ? undefined : isDirty(state),
       collection: this.isWritten ? collectionOf(this.key) : undefined,

@@ -6,6 +6,7 @@ import type { Draft } from './draft.js';
 import { Entries } from './entries.js';
 import { rethrow } from './failures.js';
 import type { Head } from './head.js';
+import { Parser } from './parser.js';
 import { Planner } from './planner.js';
 import type { Policy } from './policy.js';
 import { Protocol } from './protocol.js';
@@ -31,6 +32,7 @@ export class Engine {
   readonly planner: Planner;
   readonly protocol: Protocol;
   readonly reads: ReadCounter;
+  readonly parser: Parser = new Parser();
   /** Makes this process's writes to a record in the order of their calls. */
   readonly inOrder: Lock = keyLock();
   private readonly host: Host;
@@ -102,20 +104,28 @@ export class Engine {
 
   private async runJob(key: string): Promise<void> {
     const reads = this.reads.take(key);
-    const head = await this.entries.change(key, (draft) => {
-      this.planner.addReads(draft, reads);
-      this.planner.decide(draft);
-      return draft.snapshot();
-    });
+    const head = await this.entries.change(
+      key,
+      (draft) => {
+        this.planner.addReads(draft, reads);
+        this.planner.decide(draft);
+        return draft.snapshot();
+      },
+      [],
+    );
     await this.protocol.finish(key, head);
   }
 
   private storeReads(key: string, reads: number): Promise<void> {
-    return this.entries.change(key, (draft) => {
-      if (this.planner.ruleFor(key, draft)) return;
-      this.planner.addReads(draft, reads);
-      this.planner.flag(draft);
-    });
+    return this.entries.change(
+      key,
+      (draft) => {
+        if (this.planner.ruleFor(key, draft)) return;
+        this.planner.addReads(draft, reads);
+        this.planner.flag(draft);
+      },
+      [],
+    );
   }
 
   private async sweep(): Promise<void> {

@@ -4,6 +4,7 @@ import { Draft } from './draft.js';
 
 interface Step {
   readonly apply: (draft: Draft) => unknown;
+  readonly slots: readonly string[] | undefined;
   readonly resolve: (result: never) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -30,12 +31,15 @@ export class Entries {
     this.storage = storage;
   }
 
-  /** `apply` runs again after a conflict, so it may change only the draft, and may throw only before it has. */
-  change<T>(key: string, apply: (draft: Draft) => T): Promise<T> {
+  /**
+   * `apply` runs again after a conflict, so it may change only the draft, and may throw only before it has.
+   * With `slots`, it promises to use no others.
+   */
+  change<T>(key: string, apply: (draft: Draft) => T, slots?: readonly string[]): Promise<T> {
     return new Promise((resolve, reject) => {
       const steps = this.waiting.get(key);
-      if (steps) steps.push({ apply, resolve, reject });
-      else void this.drain(key, [{ apply, resolve, reject }]);
+      if (steps) steps.push({ apply, slots, resolve, reject });
+      else void this.drain(key, [{ apply, slots, resolve, reject }]);
     });
   }
 
@@ -53,8 +57,9 @@ export class Entries {
   }
 
   private async commit(key: string, steps: readonly Step[]): Promise<void> {
+    const only = steps.every((step) => step.slots) ? steps.flatMap((step) => step.slots!) : undefined;
     for (let attempt = 1; ; attempt++) {
-      const draft = new Draft(key, await this.storage.entry(key));
+      const draft = new Draft(key, await this.storage.entry(key, only));
       const replies = steps.map((step) => replyTo(step, draft));
       const swap = draft.toSwap(this.nextStamp());
       if (!swap || (await this.storage.swap(key, swap))) {

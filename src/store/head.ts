@@ -28,6 +28,8 @@ export interface State {
   layout: Layout;
   pin?: Layout;
   links: number;
+  /** The length of the copies that it holds of other records. */
+  held: number;
   counts?: Counts;
   /** A job should reconsider the layout. */
   review?: true;
@@ -45,7 +47,8 @@ export function encodeHead({ state, data }: Head): string {
 }
 
 export function stateIn(head: string | undefined): State {
-  if (head === undefined) return { version: 0, token: 0, phase: 'none', layout: 'reference', links: 0 };
+  if (head === undefined)
+    return { version: 0, token: 0, phase: 'none', layout: 'reference', links: 0, held: 0 };
   return JSON.parse(head.slice(0, head.indexOf('\t'))) as State;
 }
 

@@ -1,4 +1,5 @@
 import type { Entry, Host, Storage, Swap } from './backend.js';
+import { withChanges } from './copies.js';
 import { type Sharing, sharingOf } from './level-sharing.js';
 import { KEYS_PER_COPY } from './memory.js';
 import { timerQueue } from './timer-queue.js';
@@ -23,7 +24,7 @@ const ENTRY = 'e/';
 const REFERRER = 'r/';
 const DIRTY = 'd/';
 
-/** An entry is one value of four parts, and each member of a set is a key with no value. */
+/** An entry is one value of several lines, and each member of a set is a key with no value. */
 export class LevelStorage implements Storage {
   readonly copyCost: number = KEYS_PER_COPY;
   readonly watch: Storage['watch'];
@@ -58,7 +59,7 @@ export class LevelStorage implements Storage {
   async heads(keys: readonly string[]): Promise<(string | undefined)[]> {
     this.host.stats.keysRead += keys.length;
     const values = await this.db.getMany(keys.map((key) => ENTRY + key));
-    return values.map((value) => decode(value)?.head);
+    return values.map((value) => value?.split('\n', 3)[2]);
   }
 
   swap(key: string, swap: Swap): Promise<boolean> {
@@ -74,9 +75,9 @@ export class LevelStorage implements Storage {
       }
       const kept = (old?.links ?? 0) - were.filter((was) => was !== undefined).length;
       const links = kept + members.filter(({ type }) => type === 'put').length;
-      const { stamp, head, copies = old?.copies ?? '' } = swap;
+      const entry = { stamp: swap.stamp, links, head: swap.head, slots: withChanges(old?.slots, swap.slots) };
       const operations: Operation[] = [
-        { type: 'put', key: ENTRY + key, value: `${stamp}\n${links}\n${head}\n${copies}` },
+        { type: 'put', key: ENTRY + key, value: encode(entry) },
         ...members,
         ...(swap.dirty === undefined ? [] : [mark(DIRTY + key, swap.dirty)]),
       ];
@@ -118,13 +119,17 @@ function mark(key: string, isPresent: boolean): Operation {
   return isPresent ? { type: 'put', key, value: '' } : { type: 'del', key };
 }
 
+function encode({ stamp, links, head, slots }: Entry): string {
+  return [stamp, links, head, ...Array.from(slots, ([target, slot]) => `${target}\t${slot}`)].join('\n');
+}
+
 function decode(value: string | undefined): Entry | undefined {
   if (value === undefined) return undefined;
-  const [stamp, links, head] = value.split('\n', 3);
-  return {
-    stamp,
-    links: Number(links),
-    head,
-    copies: value.slice(stamp.length + links.length + head.length + 3),
-  };
+  const [stamp, links, head, ...lines] = value.split('\n');
+  const slots = new Map<string, string>();
+  for (const line of lines) {
+    const tab = line.indexOf('\t');
+    slots.set(line.slice(0, tab), line.slice(tab + 1));
+  }
+  return { stamp, links: Number(links), head, slots };
 }

@@ -1,4 +1,5 @@
 import type { Entry, Storage, StoreBackend } from './backend.js';
+import { withChanges } from './copies.js';
 import { timerQueue } from './timer-queue.js';
 import { Watchers } from './watchers.js';
 
@@ -48,8 +49,13 @@ export function memory(): StoreBackend {
             include(dirty, key, swap.dirty);
             stats.keysWritten++;
           }
-          const { stamp, head, copies = old?.copies ?? '' } = swap;
-          entries.set(key, { stamp, head, copies, links: referrers.get(key)?.size ?? 0 });
+          const slots = withChanges(old?.slots, swap.slots);
+          entries.set(key, {
+            stamp: swap.stamp,
+            head: swap.head,
+            slots,
+            links: referrers.get(key)?.size ?? 0,
+          });
           stats.keysWritten++;
           if (swap.collection) watchers.tell(key, host);
           return true;

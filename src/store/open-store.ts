@@ -95,6 +95,8 @@ function settingsOf(options: StoreOptions): Settings {
 
 function backendOf(options: StoreOptions): StoreBackend {
   const { path, backend } = options;
+  // An unset variable must not quietly make a store that forgets everything.
+  if (!('path' in options || 'backend' in options)) return memory();
   if (backend !== undefined) {
     if (path === undefined && typeof backend?.open === 'function' && !('sublevel' in backend)) return backend;
     fail(
@@ -102,8 +104,6 @@ function backendOf(options: StoreOptions): StoreBackend {
       'Give either a path, or as backend one of memory(), level(db) and valkey(connection).',
     );
   }
-  // An unset environment variable must not quietly make a store that forgets everything.
-  if (!('path' in options)) return memory();
   if (typeof path === 'string' && path) return levelAt(path);
   return fail(
     'INVALID_VALUE',

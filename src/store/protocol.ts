@@ -51,13 +51,17 @@ export class Protocol {
     if (phase !== 'clearing' && phase !== 'filling') return;
 
     await this.spread(key, version, phase === 'filling' ? head.data : '');
-    const next = await this.entries.change(key, (draft) => {
-      if (draft.state.version !== version || draft.state.phase !== phase) return undefined;
-      if (phase === 'filling') draft.state.phase = 'full';
-      else draft.withdraw(version);
-      draft.followLayout();
-      return draft.snapshot();
-    });
+    const next = await this.entries.change(
+      key,
+      (draft) => {
+        if (draft.state.version !== version || draft.state.phase !== phase) return undefined;
+        if (phase === 'filling') draft.state.phase = 'full';
+        else draft.withdraw(version);
+        draft.followLayout();
+        return draft.snapshot();
+      },
+      [],
+    );
     if (next?.state.phase === 'filling') await this.finish(key, next);
   }
 
@@ -69,7 +73,7 @@ export class Protocol {
     await mapInWaves(members, async (member) => {
       const [token, referrer] = member.split('\t');
       const slot = { token: Number(token), version, data };
-      const isLinked = await this.entries.change(referrer, (draft) => draft.copies.offer(key, slot));
+      const isLinked = await this.entries.change(referrer, (draft) => draft.copies.offer(key, slot), [key]);
       if (!isLinked) await this.register(referrer, [key, slot.token, false]);
     });
   }
@@ -89,12 +93,16 @@ export class Protocol {
 
   /** Registering and reading are one step, so whoever withdraws this copy will find the referrer. */
   private register(referrer: string, [target, token, isMade]: LinkChange): Promise<Slot> {
-    return this.entries.change(target, (draft) => {
-      draft.setReferrer(`${token}\t${referrer}`, isMade);
-      this.planner.flag(draft);
-      const { phase, version } = draft.state;
-      const mayCopy = phase === 'filling' || phase === 'full';
-      return mayCopy ? { token, version, data: draft.data } : { token, version: 0, data: '' };
-    });
+    return this.entries.change(
+      target,
+      (draft) => {
+        draft.setReferrer(`${token}\t${referrer}`, isMade);
+        this.planner.flag(draft);
+        const { phase, version } = draft.state;
+        const mayCopy = phase === 'filling' || phase === 'full';
+        return mayCopy ? { token, version, data: draft.data } : { token, version: 0, data: '' };
+      },
+      [],
+    );
   }
 }

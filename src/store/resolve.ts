@@ -1,4 +1,4 @@
-import { Copies } from './copies.js';
+import { decodeSlot } from './copies.js';
 import { type Definition, idsIn } from './definition.js';
 import type { Engine } from './engine.js';
 import { dataIn } from './head.js';
@@ -11,13 +11,12 @@ export async function resolve(
   definition: Definition,
   key: string,
 ): Promise<StoredRecord | undefined> {
-  const { storage, reads, definitions } = engine;
+  const { storage, reads, parser, definitions } = engine;
   const entry = await storage.entry(key);
   const data = dataIn(entry?.head);
   if (!entry || !data) return undefined;
 
   const record = JSON.parse(data) as StoredRecord;
-  const { slots } = new Copies(entry.copies);
   /** The targets without a copy, and whether their reads are counted. */
   const uncopied = new Map<string, boolean>();
   const fields = definition.links
@@ -27,7 +26,8 @@ export async function resolve(
       const targets = idsIn(record, link).map((id) => keyOf(link.to, id));
       const texts = targets.map((target) => {
         if (target === key) return data;
-        const slot = slots.get(target);
+        const stored = entry.slots.get(target);
+        const slot = stored === undefined ? undefined : decodeSlot(stored);
         if (!slot?.data) uncopied.set(target, isCounted);
         else if (isCounted) reads.copied(target, slot.version);
         return slot?.data;
@@ -45,8 +45,11 @@ export async function resolve(
   }
 
   for (const { link, targets, texts } of fields) {
-    const found = texts.map((text, i) => text || fetched.get(targets[i])).filter(Boolean);
-    const linked = found.map((text) => JSON.parse(text!) as StoredRecord);
+    const linked: StoredRecord[] = [];
+    targets.forEach((target, i) => {
+      const text = texts[i] || fetched.get(target);
+      if (text) linked.push(parser.parse(target, text));
+    });
     record[link.field] = link.many ? linked : (linked[0] ?? null);
   }
   return record;

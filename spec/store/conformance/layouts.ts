@@ -1,6 +1,18 @@
 import { addStar, type Cases, cost, eventually, refused, repeat, same, seenBy, social } from '../support.js';
 
 export const layouts: Cases = {
+  async 'fetches the targets for which a record has no more room'({ open }) {
+    const db = await open(social('embed'));
+    const text = 'x'.repeat(1_500_000);
+    await repeat(3, (id) => db.users.put({ id, text }));
+    await db.users.put({ id: 'all', friends: [0, 1, 2] });
+    same(
+      (await db.users.get('all'))!.friends.map((friend) => friend.text === text),
+      [true, true, true],
+    );
+    same(await cost(db, () => db.users.get('all')), { read: 2, written: 0 });
+  },
+
   async 'reads one key when embedded, also after an update, and one more per reference'({ open }) {
     const db = await open(social('embed'));
     await addStar(db, 2);

@@ -31,7 +31,12 @@ export class Stepper {
         };
         return {
           ...storage,
-          entry: (key) => hold(() => storage.entry(key)),
+          entry: (key, only) =>
+            hold(async () => {
+              const entry = await storage.entry(key);
+              const asked = [...(entry?.slots ?? [])].filter(([target]) => only?.includes(target) ?? true);
+              return entry && { ...entry, slots: new Map(asked) };
+            }),
           // As on a cluster, the keys of one read are not read at one moment.
           heads: (keys) => Promise.all(keys.map((key) => hold(async () => (await storage.heads([key]))[0]))),
           referrers: (key) => hold(() => storage.referrers(key)),

@@ -1,7 +1,8 @@
 /** `Storage.swap` as a server script. It stores what it is given, and knows nothing of the protocol. */
 export const SWAP_SCRIPT = `
 local entry, referrers, dirtyKeys, changes = unpack(KEYS)
-local key, expected, stamp, head, hasCopies, copies, dirty, channel, bucket = unpack(ARGV, 1, 9)
+local key, expected, stamp, head, dirty, channel, bucket, slotCount = unpack(ARGV, 1, 8)
+local firstMember = 9 + 2 * slotCount
 
 local found = redis.call('HGET', entry, 'stamp') or ''
 -- The client sends a command again if the connection drops before the reply.
@@ -9,11 +10,14 @@ if found == stamp then return 1 end
 if found ~= expected then return 0 end
 
 redis.call('HSET', entry, 'stamp', stamp, 'head', head)
-if hasCopies == '1' then redis.call('HSET', entry, 'copies', copies) end
-for i = 10, #ARGV, 2 do
+for i = 9, firstMember - 1, 2 do
+  if ARGV[i + 1] == '' then redis.call('HDEL', entry, ARGV[i])
+  else redis.call('HSET', entry, ARGV[i], ARGV[i + 1]) end
+end
+for i = firstMember, #ARGV, 2 do
   redis.call(ARGV[i] == '1' and 'SADD' or 'SREM', referrers, ARGV[i + 1])
 end
-if #ARGV > 9 then redis.call('HSET', entry, 'links', redis.call('SCARD', referrers)) end
+if #ARGV > firstMember then redis.call('HSET', entry, 'links', redis.call('SCARD', referrers)) end
 if dirty ~= '' then redis.call(dirty == '1' and 'SADD' or 'SREM', dirtyKeys, key) end
 
 if channel ~= '' then

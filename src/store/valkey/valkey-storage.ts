@@ -10,7 +10,10 @@ type Scripted = Connection & { sluiceSwap(...keysAndArguments: (string | number)
 /** Measured on loopback by `bench/store.ts`. A fetch is dearer on a cluster, where a read spreads over the nodes. */
 const COPY_COST = { single: 16, cluster: 12 };
 
-/** An entry is a hash of four fields. */
+/** The other fields are named by keys, which have a colon. */
+const OWN_FIELDS = ['stamp', 'links', 'head'];
+
+/** An entry is a hash with a field per slot, so that changing one copy moves no others. */
 export class ValkeyStorage implements Storage {
   readonly copyCost: number;
   private readonly connection: Scripted;
@@ -25,11 +28,22 @@ export class ValkeyStorage implements Storage {
     this.host = host;
   }
 
-  async entry(key: string): Promise<Entry | undefined> {
+  async entry(key: string, only?: readonly string[]): Promise<Entry | undefined> {
     this.host.stats.keysRead++;
-    const fields = await this.connection.hmget(this.space.entry(key), 'stamp', 'links', 'head', 'copies');
-    const [stamp, links, head, copies] = fields;
-    return stamp ? { stamp, links: Number(links), head: head!, copies: copies ?? '' } : undefined;
+    const name = this.space.entry(key);
+    const slots = new Map<string, string>();
+    if (only) {
+      const fields = [...OWN_FIELDS, ...only];
+      (await this.connection.hmget(name, ...fields)).forEach(
+        (value, i) => value && slots.set(fields[i], value),
+      );
+    } else {
+      const hash = await this.connection.hgetall(name);
+      for (const field in hash) slots.set(field, hash[field]);
+    }
+    const [stamp, links, head] = OWN_FIELDS.map((field) => slots.get(field));
+    for (const field of OWN_FIELDS) slots.delete(field);
+    return stamp ? { stamp, links: Number(links ?? 0), head: head!, slots } : undefined;
   }
 
   async heads(keys: readonly string[]): Promise<(string | undefined)[]> {
@@ -40,14 +54,15 @@ export class ValkeyStorage implements Storage {
 
   async swap(
     key: string,
-    { expected, stamp, head, copies, referrers, dirty, collection }: Swap,
+    { expected, stamp, head, slots, referrers, dirty, collection }: Swap,
   ): Promise<boolean> {
     const { space, host } = this;
     const bucket = bucketOf(key);
     const isSwapped = await this.connection.sluiceSwap(
       [space.entry(key), space.referrers(key), space.dirty(bucket), space.changes(bucket, collection ?? '')],
-      [key, expected ?? '', stamp, head, Number(copies !== undefined), copies ?? ''],
-      [dirty === undefined ? '' : Number(dirty), collection ? space.channel(collection) : '', bucket],
+      [key, expected ?? '', stamp, head, dirty === undefined ? '' : Number(dirty)],
+      [collection ? space.channel(collection) : '', bucket, slots?.size ?? 0],
+      [...(slots ?? [])].flatMap(([target, slot]) => [target, slot ?? '']),
       [...(referrers ?? [])].flatMap(([member, isPresent]) => [Number(isPresent), member]),
     );
     if (isSwapped)

@@ -1,0 +1,87 @@
+import { tmpdir } from 'node:os';
+import { MemoryLevel } from 'memory-level';
+import { memory, openStore, type StoreBackend } from 'rx-sluice/store';
+import { describe, expect, it } from 'vitest';
+import { bundle } from './bundle.js';
+import { runNode } from './command.js';
+import { temporaryFolder } from './folders.js';
+import { addStar, cost, refused, seenBy, social } from './support.js';
+
+const bare = await bundle('spec/store/bare.ts', tmpdir());
+
+describe('openStore', () => {
+  it('works in memory with no peer installed, lets the process end, and names the peer that a path needs', async () => {
+    const { code, stdout } = await runNode(bare, [temporaryFolder()]);
+    expect([code, ...stdout.split('\n')]).toEqual([
+      0,
+      '{"id":1}',
+      expect.stringContaining('npm install level'),
+      '',
+    ]);
+  });
+
+  it.each([
+    [null],
+    [{ users: {} }],
+    [{ close: { key: 'id' } }],
+    [{ 'a:b': { key: 'id' } }],
+    [{ users: { key: 'id', layuot: 'embed' } }],
+    [{ users: { key: 'id', layout: 'flat' } }],
+    [{ users: { key: 'id', maxLinks: -1 } }],
+    [{ users: { key: 'id', links: { team: { to: 'teams' } } } }],
+    [{ users: { key: 'id', links: { id: { to: 'users' } } } }],
+  ])('refuses the schemas %j', (schemas) =>
+    expect(openStore(schemas as never)).rejects.toMatchObject({ code: 'INVALID_SCHEMA' }),
+  );
+
+  it.each([
+    ['an unset path', { path: undefined }],
+    ['an unset back end', { backend: undefined }],
+    ['a misspelt path', { pth: './data' }],
+    ['a path and a back end', { path: './data', backend: memory() }],
+    ['a bare database', { backend: new MemoryLevel() }],
+    ['a policy that is no function', { policy: 'embed' }],
+    ['a negative delay', { jobDelay: -1 }],
+  ])('refuses %s', (_, options) =>
+    expect(openStore(social(), options as never)).rejects.toMatchObject({ code: 'INVALID_VALUE' }),
+  );
+
+  it('refuses a folder that is open already', async () => {
+    const path = temporaryFolder();
+    const db = await openStore(social(), { path });
+    await expect(openStore(social(), { path })).rejects.toMatchObject({
+      code: 'BACKEND_FAILED',
+      message: expect.stringContaining('lock'),
+    });
+    await db.close();
+  });
+
+  it('rejects a write that the back end fails, but not one that is stored and only lacks its copies', async () => {
+    let failsOn = (_head: string) => false;
+    const backend: StoreBackend = {
+      async open(host) {
+        const storage = await memory().open(host);
+        return {
+          ...storage,
+          swap: (key, swap) =>
+            failsOn([...(swap.slots ?? [])].join() || swap.head)
+              ? Promise.reject(new Error('disk full'))
+              : storage.swap(key, swap),
+        };
+      },
+    };
+    const errors: string[] = [];
+    const db = await openStore(social('embed'), { backend, onError: ({ message }) => errors.push(message) });
+    await addStar(db, 1);
+    failsOn = (text) => text.includes('"n":1');
+    await refused(() => db.users.update('star', { n: 1 }), 'BACKEND_FAILED');
+    expect(await seenBy(db, 0)).toBe(0);
+
+    failsOn = (text) => text.startsWith('users:"star"') && text.includes('"n":2');
+    await db.users.update('star', { n: 2 });
+    expect([await seenBy(db, 0), errors]).toEqual([2, [expect.stringContaining('disk full')]]);
+    failsOn = () => false;
+    await db.settled();
+    expect(await cost(db, () => seenBy(db, 0))).toEqual({ read: 1, written: 0 });
+  });
+});
