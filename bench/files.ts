@@ -8,7 +8,7 @@ import { compare, type Engine, type Setting } from './support/harness.js';
 import { type Measurement, timeSteps } from './support/measure.js';
 import { seeded } from './support/random.js';
 
-type Row = Record<string, string | number | Date> & { date: Date; delay: number };
+type Row = Record<string, unknown> & { date: Date; delay: number };
 
 /** Flights, or with the variant `distinct`, rows in which no number, instant or string repeats. */
 async function rowsFor({ rows, variant, seed }: Setting): Promise<Row[]> {

@@ -83,7 +83,7 @@ test.each([
 test.each([[null], [5], ['text'], [{ id: column.number() }], [[{ a: 1 }, null]], [[[1, 2]]]])(
   '%o is no list of rows',
   (rows) => {
-    for (const call of [inferSchema, fromRows]) {
+    for (const call of [inferSchema, fromRows] as ((rows: never) => unknown)[]) {
       expect(() => call(rows as never)).toThrow(expect.objectContaining({ code: 'INVALID_VALUE' }));
     }
   },

@@ -25,11 +25,13 @@ type ColumnFor<V, O> = [V] extends [never]
 type AnyKey<R> = R extends unknown ? keyof R : never;
 type ValueAt<R, K> = R extends unknown ? (K extends keyof R ? R[K] : undefined) : never;
 
-/** The schema that `inferSchema` gives for rows of type `R`. */
+/** The schema that `inferSchema` gives for rows of type `R`; any schema if that names no properties. */
 export type Inferred<R> = string extends keyof R
   ? Schema
-  : {
-      readonly [K in AnyKey<R> & string]: unknown extends ValueAt<R, K>
-        ? Column<ValueAt<R, K>, unknown, Family, { nullable: true }>
-        : ColumnFor<NonNullable<ValueAt<R, K>>, Options<ValueAt<R, K>>>;
-    };
+  : [AnyKey<R>] extends [never]
+    ? Schema
+    : {
+        readonly [K in AnyKey<R> & string]: unknown extends ValueAt<R, K>
+          ? Column<ValueAt<R, K>, unknown, Family, { nullable: true }>
+          : ColumnFor<NonNullable<ValueAt<R, K>>, Options<ValueAt<R, K>>>;
+      };
