@@ -63,7 +63,8 @@ export class Oracle {
   write(write: Write): number | undefined {
     if ('target' in write) {
       const leaves = termsOf(write.target.tree).flatMap(leavesOf);
-      if (leaves.length === 0 || leaves.some(this.isOffForWrite)) throw new Refusal(['PREDICATE_OFF']);
+      if (!leaves.some(this.testTerm) || leaves.some(this.isOffForWrite))
+        throw new Refusal(['PREDICATE_OFF']);
     }
     const targets = 'target' in write ? this.entries(write.target) : undefined;
     const { entries, affected } = written(this.tables[write.table], write, this.isKeyed, targets);

@@ -13,7 +13,6 @@ import { type Pace, Watcher } from './watcher.js';
 export type Flavour = 'keyed' | 'keyless' | 'objects';
 
 const PACES: Pace[] = ['prompt', 'late', 'audited'];
-const MOST_WATCHERS = 10;
 const ROLLBACK = new Error('Take it all back');
 
 function outcomeOf(work: () => unknown): { result?: unknown; error?: any } {
@@ -28,6 +27,8 @@ function outcomeOf(work: () => unknown): { result?: unknown; error?: any } {
 export class Model {
   readonly driver: Driver;
   readonly oracle: Oracle;
+  /** A subscription past this many ends the oldest. */
+  mostWatchers = 10;
   private readonly flavour: Flavour;
   private readonly views: View[];
   private readonly watchers: Watcher[] = [];
@@ -92,7 +93,7 @@ export class Model {
       assert.equal(this.driver.query(view).explain().size, this.oracle.entries(view).length);
     else if (step.do === 'subscribe') {
       this.watchers.push(new Watcher(this.driver, this.oracle, view, step.pace, this.flavour !== 'objects'));
-      if (this.watchers.length > MOST_WATCHERS) this.watchers.shift()!.close();
+      if (this.watchers.length > this.mostWatchers) this.watchers.shift()!.close();
     } else this.watchers.splice(step.view % this.watchers.length, 1)[0]?.close();
   }
 

@@ -7,7 +7,8 @@ import { memoryInUse } from '../observe.js';
 import { Model } from './model.js';
 import { type Step, stepsOf } from './steps.js';
 
-const OPERATIONS = process.env.npm_lifecycle_event === 'test:soak' ? 1_000_000 : seeded(3000).numRuns;
+const IS_LONG = process.env.npm_lifecycle_event === 'test:soak';
+const OPERATIONS = IS_LONG ? 1_000_000 : seeded(3000).numRuns;
 const SIZE = 16;
 const MEGABYTE = 2 ** 20;
 
@@ -17,7 +18,7 @@ const operationsIn = (step: Step): number =>
 it(
   `${OPERATIONS} inputs, writes, subscribes and unsubscribes match the oracle in flat memory`,
   { timeout: 7_200_000 },
-  async ({ annotate }) => {
+  async () => {
     const { seed } = seeded(1);
     const draw = <T>(arbitrary: fc.Arbitrary<T>, numRuns: number) =>
       fc.sample(arbitrary, { seed, numRuns, unbiased: true });
@@ -28,6 +29,7 @@ it(
     const views = drawn.flatMap((setting) => draw(setting.views, 20));
     const rows = sampleRows(SIZE, 1);
     const model = new Model('keyed', [rows, sampleRows(SIZE, 3)], drawn[0].inputs, views);
+    model.mostWatchers = 3;
     let firstDiff: Diff<Row> | undefined;
     const held = model.driver.tables[0].changes$().subscribe((diff: Diff<Row>) => (firstDiff ??= diff));
 
@@ -48,13 +50,13 @@ it(
           : steps[state % steps.length];
       model.step(step);
       done += operationsIn(step);
-      if (done >= ((readings.length + 1) * OPERATIONS) / 4) readings.push(await memoryInUse());
+      if (done < ((readings.length + 1) * OPERATIONS) / 10) continue;
+      readings.push(await memoryInUse());
+      if (IS_LONG)
+        process.stdout.write(`${done} done, ${(readings.at(-1)! / MEGABYTE).toFixed(1)} MB in use\n`);
     }
 
-    await annotate(
-      `Megabytes in use after each quarter: ${readings.map((bytes) => (bytes / MEGABYTE).toFixed(1)).join(', ')}`,
-    );
-    expect(readings[3] - readings[1]).toBeLessThan(3 * MEGABYTE);
+    expect(readings[9] - readings[4]).toBeLessThan(3 * MEGABYTE);
     expect(firstDiff!.added.toArray()).toEqual(rows);
     held.unsubscribe();
     model.close();

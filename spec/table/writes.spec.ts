@@ -1,3 +1,4 @@
+import { of } from 'rxjs';
 import { column, fromRows, indexRows, table, transaction } from 'rx-sluice';
 import { describe, expect, it } from 'vitest';
 import { brief, expectRefusal, ids, numbers, record } from '../observe.js';
@@ -189,6 +190,13 @@ describe('indexRows', () => {
     rows.upsert(own[0]);
     expect(rows.countWhere({ hours: 5 })).toBe(1);
     expect(outputs.map(({ values }) => values.length)).toEqual([2, 2, 2, 2]);
+  });
+
+  it('does not emit its first row for a change to another', () => {
+    const { rows } = tasks();
+    const firsts = record(rows.limit(of(2)).first$());
+    rows.updateBy('id', 'b', { hours: 3 });
+    expect(firsts.values).toHaveLength(1);
   });
 
   it('updates a shallow copy of the same class', () => {

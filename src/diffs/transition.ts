@@ -97,3 +97,9 @@ export function isVisible({
   const next = orderedSlots(after);
   return orderedSlots(before).some((slot, i) => was.keyCell(slot) !== is.keyCell(next[i]));
 }
+
+/** Whether a subscriber could tell the first rows of two windows apart. */
+export function hasNewFirst({ before, after }: Transition): boolean {
+  if (!before?.size || !after.size) return before?.size !== after.size;
+  return !before.projection.sameRow(before.window![0], after.projection, after.window![0]);
+}

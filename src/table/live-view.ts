@@ -1,7 +1,7 @@
 import { LocalDiff } from '../diffs/local-diff.js';
 import { RowCache } from '../diffs/row-cache.js';
 import { Tracker } from '../diffs/tracker.js';
-import { isVisible } from '../diffs/transition.js';
+import { hasNewFirst, isVisible } from '../diffs/transition.js';
 import type { GraphEngine, Lease } from '../graph/graph.js';
 import type { Node } from '../graph/node.js';
 import type { Catalog } from '../indexes/catalog.js';
@@ -64,9 +64,10 @@ export function liveView(
     const cache = new RowCache();
     // A caller's own object may have been changed in place and upserted, so only its cells tell what is new.
     const isOwnObjects = engine.catalog.store.objects !== undefined && !plan.select;
+    const isNews = read.kind === 'first' ? hasNewFirst : isVisible;
     const next = (): unknown => {
       const transition = tracker.advance();
-      if (!transition || (isOwnObjects && !isVisible(transition))) return UNCHANGED;
+      if (!transition || (isOwnObjects && !isNews(transition))) return UNCHANGED;
       const rows = cache.rowsAfter(transition);
       return read.kind === 'first' ? rows[0] : rows;
     };
