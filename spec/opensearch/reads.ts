@@ -161,6 +161,8 @@ export function reads(site: Site): void {
     );
     await expect(table.explain()).rejects.toEqual(refusal('UNSUPPORTED', /explain/));
     await table.insertMany(FRUIT);
+    const words = Array.from({ length: 1100 }, (_, i) => `w${i}`).join(' ');
+    await expect(table.text('name', words).count()).rejects.toEqual(refusal('LIMIT_EXCEEDED'));
     await expect(table.histogram('price', { step: 1, domain: [0, 70_000] })).rejects.toEqual(
       refusal('LIMIT_EXCEEDED'),
     );

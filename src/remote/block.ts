@@ -14,6 +14,8 @@ export interface BlockData {
   readonly serials: ArrayLike<number>;
   /** Opens a column, at most once; gives `undefined` if it was not sent. */
   column(field: Field): CellReader | undefined;
+  /** A column as it came, where that is as numbers with `NaN` for missing. */
+  numbers?(field: Field): Float64Array | undefined;
   /** Whole rows, where a table holds more than its columns. */
   readonly objects?: readonly AnyRow[];
 }
@@ -49,6 +51,11 @@ export class Block {
     const read = (this.readers[field.index] ??=
       this.data.column(field) ?? field.refuse(undefined, 'this result leaves it out. Add it to select'));
     return read(index);
+  }
+
+  /** A copy of a number column, where it takes no work per row. */
+  numbers(field: Field): Float64Array | undefined {
+    return this.data.numbers?.(field)?.slice();
   }
 
   serial(index: number): number {

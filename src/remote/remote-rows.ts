@@ -51,8 +51,10 @@ export class RemoteRows implements RowSet<AnyRow> {
     const field = this.#fields.get(name);
     if (field.family !== 'number')
       return RemoteRows.map(this, (block, index) => field.decode(block.cell(field, index)));
-    return new Float64Array(
-      RemoteRows.map(this, (block, index) => (block.cell(field, index) as number) ?? NaN),
+    const source = this.#picked();
+    return (
+      (source instanceof Block ? source.numbers(field) : undefined) ??
+      new Float64Array(RemoteRows.map(this, (block, index) => (block.cell(field, index) as number) ?? NaN))
     );
   }
 

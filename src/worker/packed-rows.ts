@@ -71,5 +71,9 @@ function readerOf(field: Field, column: PackedColumn): CellReader {
 export function unpack({ serials, columns, objects }: PackedRows): BlockData {
   const column = (field: Field): CellReader | undefined =>
     columns.has(field.index) ? readerOf(field, columns.get(field.index)!) : undefined;
-  return { size: serials.length, serials, column, objects };
+  const numbers = (field: Field): Float64Array | undefined => {
+    const packed = columns.get(field.index);
+    return packed instanceof Float64Array ? packed : undefined;
+  };
+  return { size: serials.length, serials, column, numbers, objects };
 }
