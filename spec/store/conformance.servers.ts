@@ -4,6 +4,8 @@ import { valkey } from 'rx-sluice/store/valkey';
 import { beforeAll, describe, it } from 'vitest';
 import { connectTo, startValkey } from '../../scripts/valkey.js';
 import { conformance } from './conformance.js';
+import fixture from './fixtures/valkey-1.json' with { type: 'json' };
+import { expectFixtureOpens } from './format.js';
 import { runCase } from './support.js';
 
 describe.each([
@@ -19,6 +21,11 @@ describe.each([
       connection.disconnect();
       return servers.stop();
     };
+  });
+
+  it('opens format 1', async () => {
+    for (const [command, ...args] of fixture) await connection.call(command, ...args);
+    await expectFixtureOpens({ backend: valkey(connection) });
   });
 
   it.each(Object.keys(conformance))('%s', (name) => {

@@ -1,11 +1,12 @@
 import type { Queue as BullQueue } from 'bullmq';
 import type { Host, JobQueue } from '../backend.js';
 import { missingPeer } from '../failures.js';
-import { type Connection, patientTwin } from './connection.js';
+import { type Connection, PATIENT, twinOf } from './connection.js';
 
 /** The keys that BullMQ's scripts declare, and the job's own two. Which of them a call touches is not visible. */
 const KEYS = { add: 8, run: 27, drain: 5 };
-const CONCURRENCY = 32;
+/** Jobs are safe to repeat, so a dead worker's are taken over sooner than BullMQ's minute. */
+const WORKER = { concurrency: 32, lockDuration: 10_000, stalledInterval: 5000 };
 
 export async function bullQueue(
   connection: Connection,
@@ -22,21 +23,24 @@ export async function bullQueue(
   };
   let isClosed = false;
 
-  // The queue is made when first needed, so that a store that only reads writes nothing.
+  // The queue is made when first needed, so that a store that only reads writes nothing. It has its own connection,
+  // since ioredis copies each of BullMQ's many scripts into every pipeline of the one that it is given.
   let queue: BullQueue | undefined;
-  const openQueue = (): BullQueue =>
-    (queue ??= new Queue('relayout', { ...place, connection, skipWaitingForReady: true }).on(
+  let sender: Connection | undefined;
+  const openQueue = (): BullQueue => {
+    sender ??= twinOf(connection);
+    return (queue ??= new Queue('relayout', { ...place, connection: sender, skipWaitingForReady: true }).on(
       'error',
       report,
     ));
+  };
 
-  const twin = run && patientTwin(connection);
+  const twin = run && twinOf(connection, PATIENT);
   const work = async ({ data }: { data: { key: string } }): Promise<void> => {
     stats.keysWritten += KEYS.run;
     await run!(data.key).catch(host.report);
   };
-  const worker =
-    twin && new Worker('relayout', work, { ...place, connection: twin, concurrency: CONCURRENCY });
+  const worker = twin && new Worker('relayout', work, { ...place, connection: twin, ...WORKER });
   worker?.on('error', report);
   await worker?.waitUntilReady();
 
@@ -60,6 +64,7 @@ export async function bullQueue(
       await worker?.close(twin?.status !== 'ready');
       twin?.disconnect();
       await queue?.close();
+      sender?.disconnect();
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Host, Stop } from '../backend.js';
 import { unref } from '../concurrency.js';
-import { type Connection, patientTwin } from './connection.js';
+import { type Connection, PATIENT, twinOf } from './connection.js';
 import { BUCKETS, type KeySpace } from './key-space.js';
 
 /** How long a lost message can delay a change, in milliseconds. */
@@ -62,7 +62,7 @@ export async function watchChanges(
     }
   }
 
-  const listener = patientTwin(connection);
+  const listener = twinOf(connection, PATIENT);
   const lookEverywhere = (): void => void lookAt(BUCKETS);
   const poll = unref(setInterval(lookEverywhere, POLL_INTERVAL));
   listener.on(

@@ -1,4 +1,4 @@
-import type { Cluster, Redis } from 'ioredis';
+import type { Cluster, Redis, RedisOptions } from 'ioredis';
 import { fail, show } from '../../schema/errors.js';
 
 export type Connection = Redis | Cluster;
@@ -26,16 +26,18 @@ export function checkConnection(connection: Connection): void {
   }
 }
 
-/** A second connection to the same servers, whose commands wait out an outage. The first one reports outages. */
-export function patientTwin(connection: Connection): Connection {
-  const patience = { enableOfflineQueue: true, maxRetriesPerRequest: null, commandTimeout: undefined };
+type Patience = Pick<RedisOptions, 'maxRetriesPerRequest' | 'commandTimeout'>;
+
+/** Makes a connection's commands wait out an outage. */
+export const PATIENT: Patience = { maxRetriesPerRequest: null, commandTimeout: undefined };
+
+/** A second connection to the same servers. Outages are left to the first one to report. */
+export function twinOf(connection: Connection, options: Patience = {}): Connection {
+  const plain = { enableOfflineQueue: true, enableAutoPipelining: false };
+  const { redisOptions } = connection.options as Cluster['options'];
   const twin = connection.isCluster
-    ? (connection as Cluster).duplicate([], {
-        enableOfflineQueue: true,
-        enableAutoPipelining: false,
-        redisOptions: { ...(connection as Cluster).options.redisOptions, ...patience },
-      })
-    : (connection as Redis).duplicate({ ...patience, enableAutoPipelining: false });
+    ? (connection as Cluster).duplicate([], { ...plain, redisOptions: { ...redisOptions, ...options } })
+    : (connection as Redis).duplicate({ ...plain, ...options });
   twin.on('error', () => {});
   return twin;
 }
