@@ -165,6 +165,7 @@ describe('a snapshot', () => {
   test('of inferred bigints needs no schema', () => {
     const restored = fromArrow(toArrow(fromRows([{ small: 5n, long: 2n ** 63n }])));
     restored.insert({ small: 6n, long: 7n });
+    expect(() => restored.insert({ small: 2n ** 53n + 1n, long: 8n })).toThrow(refusal('INVALID_VALUE'));
     expect(restored.toArray()).toEqual([
       { small: 5, long: '9223372036854775808' },
       { small: 6, long: '7' },

@@ -1,6 +1,7 @@
 import { column } from '../schema/column.js';
 import { fail, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
+import { fromSafeBigint } from '../schema/infer.js';
 import type { Column } from '../schema/types.js';
 import type { Scalar } from '../schema/values.js';
 
@@ -34,7 +35,7 @@ export interface Description {
 
 /** The functions that a name is enough for. Inference uses them for bigints. */
 const PARSERS = new Map<string | undefined, (raw: unknown) => unknown>([
-  ['Number', Number],
+  ['bigint', fromSafeBigint],
   ['String', String],
 ]);
 
@@ -48,8 +49,7 @@ export function isCustom({ kind, family, codec }: Column): boolean {
 
 export function describe(field: Field, isUnique: boolean): Description {
   const { kind, options, values } = field.column;
-  const parse =
-    options.parse && PARSERS.get(options.parse.name) === options.parse ? options.parse.name : undefined;
+  const parse = [...PARSERS.keys()].find((name) => PARSERS.get(name) === options.parse);
   const collate = options.collate instanceof Intl.Collator ? options.collate.resolvedOptions() : undefined;
   const named: Record<string, unknown> = { parse, collate };
   const needs = [

@@ -140,9 +140,7 @@ export class ColumnSource {
     if (!description)
       return encodeRaw(field, typeof value === 'bigint' ? integerFor(field, value, row) : value, row);
     const stored = description.json ? fromJson(value) : value;
-    if (stored === null || !description.needs?.includes('defineColumn')) {
-      return field.encode(stored, row);
-    }
+    if (stored === null || !description.needs?.includes('defineColumn')) return field.encode(stored, row);
     const fits =
       field.column.kind === description.kind && typeof stored === (field.isNumeric ? 'number' : 'string');
     return fits

@@ -25,7 +25,12 @@ interface Seen {
   count: number;
 }
 
-const isTag = (value: unknown): boolean => kindOf(value) <= BOOLEAN;
+const isTag = (value: unknown): boolean => typeof value !== 'object' && kindOf(value) <= BOOLEAN;
+
+/** A bigint as a number, if that holds it exactly. Anything else is left for the column to judge. */
+export function fromSafeBigint(value: unknown): number {
+  return (typeof value === 'bigint' && Number.isSafeInteger(Number(value)) ? Number(value) : value) as number;
+}
 
 export function kindOf(value: unknown): number {
   if (typeof value === 'string') return STRING;
@@ -33,14 +38,9 @@ export function kindOf(value: unknown): number {
   if (isMissing(value)) return MISSING;
   if (typeof value === 'number') return Number.isFinite(value) ? NUMBER : NUMBER | NOT_JSON;
   if (typeof value === 'bigint')
-    return (Number.isSafeInteger(Number(value)) ? BIGINT : LONG_BIGINT) | NOT_JSON;
+    return (fromSafeBigint(value) === (value as unknown) ? LONG_BIGINT : BIGINT) | NOT_JSON;
   if (value instanceof Date) return isMissing(value.getTime()) ? MISSING : DATE | NOT_JSON;
-  if (
-    Array.isArray(value) &&
-    !value.includes(undefined) &&
-    value.every((tag) => !Array.isArray(tag) && isTag(tag))
-  )
-    return TAGS;
+  if (Array.isArray(value) && [...value].every(isTag)) return TAGS;
   return frozenJson(value) === undefined ? JSON_VALUE | NOT_JSON : JSON_VALUE;
 }
 
@@ -65,7 +65,7 @@ export function columnFor(kinds: number, nullable: boolean = kinds >= MISSING): 
   if (holds(DATE)) return column.date(options);
   if (holds(TAGS)) return column.tags(options);
   if (holds(NUMBER | STRING | BOOLEAN)) return column.category(options);
-  if (holds(NUMBER | BIGINT)) return column.number({ ...options, parse: Number });
+  if (holds(NUMBER | BIGINT)) return column.number({ ...options, parse: fromSafeBigint });
   if (holds(BIGINT | LONG_BIGINT)) return column.string({ ...options, parse: String });
   return kinds & NOT_JSON ? anyColumn(options) : column.json(options);
 }
