@@ -21,7 +21,7 @@ export function fromRows<R extends object>(rows: Iterable<R>): Table<Inferred<R>
 export function fromRows(...given: [Iterable<object>] | [Schema, Iterable<object>]): unknown {
   if (given.length === 1) {
     const rows = [...checkRows(given[0])];
-    return fromRows(inferSchema(rows), rows);
+    return fromRows(inferSchema(rows), rows as never[]);
   }
   const filled = table(given[0]);
   filled.insertMany(given[1] as Iterable<never>);
