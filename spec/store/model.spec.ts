@@ -7,7 +7,9 @@ import { scenarios } from './model/scenarios.js';
 describe('processes that share a store', () => {
   it('agree with plain objects after every step of any interleaving', () =>
     fc.assert(
-      fc.asyncProperty(scenarios(5), async (scenario) => void (await play(scenario))),
+      fc.asyncProperty(scenarios(5), async (scenario) => {
+        await play(scenario);
+      }),
       seeded(400),
     ));
 

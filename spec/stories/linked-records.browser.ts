@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
-import { figure, inNarrowWindow, loaded, poll, pressOn, useStorybook } from './drive.js';
+import { figure, inNarrowWindow, loaded, poll, useStorybook } from './drive.js';
 
 const storybook = useStorybook();
 let page: Page;
@@ -21,7 +21,7 @@ test('references the updated users, and so touches fewer keys than either fixed 
 });
 
 test('follows a shift of the load in both directions', async () => {
-  await pressOn(page, page.getByRole('button', { name: 'Shift the load' }), 'Enter');
+  await page.getByRole('button', { name: 'Shift the load' }).press('Enter');
   await expectReferenced(2, 3);
   expect(await figure(page, 'Conversions')).toBe(6);
 });

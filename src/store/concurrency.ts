@@ -52,8 +52,10 @@ export class InFlight {
   }
 }
 
+export type Timer = ReturnType<typeof setTimeout>;
+
 /** Lets Node exit while the timer is pending. In a browser a timer is a number. */
-export function unref<T extends NodeJS.Timeout>(timer: T): T {
+export function unref(timer: Timer): Timer {
   timer.unref?.();
   return timer;
 }

@@ -26,6 +26,7 @@ export function decodeSlot(text: string): Slot {
 
 /** For back ends that keep a record's slots in one piece. */
 export function withChanges(slots: Entry['slots'] | undefined, changes: Swap['slots']): Entry['slots'] {
+  if (slots && !changes?.size) return slots;
   const result = new Map(slots);
   changes?.forEach((text, target) => (text === undefined ? result.delete(target) : result.set(target, text)));
   return result;

@@ -1,6 +1,6 @@
 import { fail } from '../schema/errors.js';
 import type { Host, JobQueue, Storage } from './backend.js';
-import { InFlight, keyLock, type Lock, mapInWaves, unref } from './concurrency.js';
+import { InFlight, keyLock, type Lock, mapInWaves, type Timer, unref } from './concurrency.js';
 import type { Definitions } from './definition.js';
 import type { Draft } from './draft.js';
 import { Entries } from './entries.js';
@@ -39,7 +39,7 @@ export class Engine {
   private readonly calls = new InFlight();
   private readonly background = new InFlight();
   private jobs!: JobQueue;
-  private sweeper: NodeJS.Timeout | undefined;
+  private sweeper: Timer | undefined;
   private closing: Promise<void> | undefined;
 
   constructor(storage: Storage, definitions: Definitions, settings: Settings, host: Host) {

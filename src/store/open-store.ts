@@ -107,6 +107,6 @@ function backendOf(options: StoreOptions): StoreBackend {
   if (typeof path === 'string' && path) return levelAt(path);
   return fail(
     'INVALID_VALUE',
-    `path must name a folder or database, not ${show(path)}. Leave it out to use memory.`,
+    `Expected a path or a backend, got ${show(path)}. To keep the records in memory, leave both out.`,
   );
 }

@@ -1,11 +1,11 @@
 import type { Host, JobQueue, Storage } from './backend.js';
-import { mapInWaves, unref } from './concurrency.js';
+import { mapInWaves, type Timer, unref } from './concurrency.js';
 
 /** The job queue of the embedded back ends. It holds nothing that the dirty keys do not, so it needs no storage. */
 export function timerQueue({ report }: Host): Storage['queue'] {
   return async (delay, run): Promise<JobQueue> => {
     const waiting = new Set<string>();
-    let timer: NodeJS.Timeout | undefined;
+    let timer: Timer | undefined;
 
     const take = (): string[] => {
       const keys = [...waiting];
