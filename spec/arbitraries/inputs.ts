@@ -35,6 +35,7 @@ export const searches: Values = fc
       'valueOf',
       '茶',
       '绿茶',
+      '喝绿茶了',
       '-',
       '',
     ),

@@ -17,6 +17,7 @@ const WORDS = [
   'constructor',
   '绿茶',
   '喝绿茶了',
+  '喝绿茶与绿茶了',
 ];
 
 export function rarely<A, B>(usual: fc.Arbitrary<A>, rare: fc.Arbitrary<B>, odds = 6): fc.Arbitrary<A | B> {

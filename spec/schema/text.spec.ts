@@ -149,3 +149,14 @@ describe('highlight', () => {
     fc.assert(property, seeded(500));
   });
 });
+
+it('finds a long unspaced word only where its characters stand together', () => {
+  const notes = fromRows({ text: column.text() }, [
+    { text: '東京都と京都庁舎' },
+    { text: '東京都、京都庁' },
+    { text: '新しい東京都庁へ' },
+  ]);
+  // Later reads use the postings.
+  for (let read = 0; read < 3; read++)
+    expect(notes.text('text', '東京都庁').toArray()).toEqual([{ text: '新しい東京都庁へ' }]);
+});

@@ -7,7 +7,7 @@ import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
 import { andWords, type Bits, keepWhere, type Slots } from '../sets/bits.js';
 import type { Store } from '../storage/store.js';
-import type { Matcher } from './matcher.js';
+import { type Matcher, matcherOf } from './matcher.js';
 import { withTail } from './scalar-matcher.js';
 
 /** Rows with a tag or word that is wanted. It uses the column's postings as far as they reach. */
@@ -63,7 +63,13 @@ export function tagsMatcher(catalog: Catalog, field: Field, tags: ReadonlySet<Sc
   );
 }
 
-export function wordMatcher(catalog: Catalog, field: Field, { word, prefix }: WordTerm): Matcher {
+export function wordMatcher(catalog: Catalog, field: Field, { word, prefix, inside }: WordTerm): Matcher {
+  if (inside) {
+    const { labels } = catalog.labels(field);
+    return matcherOf((slot) =>
+      labels.lists.some(labels.listOf(slot), (label) => (label as string).includes(word)),
+    );
+  }
   return new LabelMatcher(
     catalog,
     field,

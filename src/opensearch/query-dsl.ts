@@ -89,6 +89,9 @@ export function dslOf(fields: Fields, term: Term): Dsl {
     case 'in':
       return anyOf(fields.get(term.column), term.values);
     case 'word':
+      // Such a word is all Chinese or Japanese, and so holds no wildcard syntax.
+      if (term.inside)
+        return { wildcard: { [wordsPathOf(fields.get(term.column))]: `*${toKeyword(term.word)}*` } };
       return {
         [term.prefix ? 'prefix' : 'term']: { [wordsPathOf(fields.get(term.column))]: toKeyword(term.word) },
       };

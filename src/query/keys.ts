@@ -36,7 +36,7 @@ function spell(term: Term): string {
     case 'in':
       return `in(${literal(term.column)},${term.values.map(literal).join()})`;
     case 'word':
-      return `word${JSON.stringify([term.column, term.word, term.prefix])}`;
+      return `word${JSON.stringify([term.column, term.word, term.prefix, term.inside])}`;
     case 'text':
     case 'match':
       return `${term.op}(${keyOf(term.means)})`;

@@ -18,10 +18,10 @@ export function textTerm(fields: readonly Field[], text: unknown): Term {
 }
 
 function byWord(fields: readonly Field[], text: string): Term[] {
-  return fields[0].analyzer!.search(text).map(({ word, prefix }) =>
+  return fields[0].analyzer!.search(text).map((word) =>
     group(
       'or',
-      fields.map((field) => ({ op: 'word', column: field.name, word, prefix })),
+      fields.map((field) => ({ op: 'word', column: field.name, ...word })),
     ),
   );
 }

@@ -1,4 +1,5 @@
 import type { LiveParam } from '../reactive/param.js';
+import type { SearchWord } from '../schema/analyzer.js';
 import { checkLimit } from '../schema/limits.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
@@ -27,11 +28,9 @@ export interface InTerm {
   readonly values: readonly (Scalar | null)[];
 }
 
-export interface WordTerm {
+export interface WordTerm extends SearchWord {
   readonly op: 'word';
   readonly column: string;
-  readonly word: string;
-  readonly prefix: boolean;
 }
 
 /** A search as it was typed, and the words that it `means`. */

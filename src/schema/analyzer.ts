@@ -4,6 +4,8 @@ import type { SearchOptions } from './types.js';
 export interface SearchWord {
   readonly word: string;
   readonly prefix: boolean;
+  /** It may stand anywhere within a term. No index finds that, so it comes after words that narrow the rows. */
+  readonly inside?: boolean;
 }
 
 const ASCII = /^[^\u0080-\uffff]*$/;
@@ -11,10 +13,10 @@ const ASCII_WORD = /[a-z0-9]+/g;
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]`;
 const WORD = new RegExp(String.raw`${UNSPACED}+|(?:(?!${UNSPACED})[\p{L}\p{N}]\p{M}*)+`, 'gu');
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
-/** Unspaced text is indexed by the next few characters at every position. */
+/** Unspaced text is indexed whole, and by the next few characters at every position. */
 const GRAM_LENGTH = 3;
 
-// Only these marks are accents, or the optional vowels of Hebrew and Arabic. Those of Indic scripts and kana spell different words.
+// Accents, and the optional vowels of Hebrew and Arabic. The marks of Indic scripts and kana spell different words.
 const ACCENTS = /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670\u00ad\u0640]/g;
 // These would decompose into letters, and join the word before them.
 const TRADE_MARKS = /[™℠]/g;
@@ -77,7 +79,7 @@ export class Analyzer {
   terms(text: string): string[] {
     const words = this.split(this.normalize(text));
     if (!words.some((word) => this.isUnspaced(word))) return words;
-    return words.flatMap((word) => (this.isUnspaced(word) ? gramsOf(word) : word));
+    return words.flatMap((word) => (this.isUnspaced(word) ? [...gramsOf(word), word] : word));
   }
 
   /** The words as typed. One that is still being typed is a prefix, even if it spells a stop word. */
@@ -94,9 +96,11 @@ export class Analyzer {
     return this.typedWords(input).flatMap((typed) => {
       if (!this.isUnspaced(typed.word)) return typed;
       const grams = gramsOf(typed.word);
-      return grams
+      const pieces = grams
         .slice(0, Math.max(1, grams.length - GRAM_LENGTH + 1))
         .map((word) => ({ word, prefix: true }));
+      // A row may have all the pieces of a long word, but apart.
+      return pieces.length === 1 ? pieces : [...pieces, { word: typed.word, prefix: false, inside: true }];
     });
   }
 }
