@@ -19,9 +19,10 @@ export class Gesture {
   matcher: Matcher = EVERYTHING;
   spans: Spans = [];
   moves = 0;
+  /** Known once `rest` has been read. */
+  isRestEverything = false;
   private readonly others: readonly Node[];
   private restBits: Bits | undefined;
-  private isRestEverything = false;
 
   constructor(store: Store, index: SortedIndex, others: readonly Node[]) {
     this.store = store;

@@ -3,6 +3,7 @@ import { fail, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { GROUPABLE, NUMERIC } from '../schema/fields.js';
 import { checkLimit } from '../schema/limits.js';
+import type { Family } from '../schema/types.js';
 import { checkOptions, isPlainObject, type Scalar } from '../schema/values.js';
 import { textTerm } from './search.js';
 import { allOf, BOUNDS, type Bounds, group, off, type Term } from './term.js';
@@ -12,6 +13,7 @@ import { allOf, BOUNDS, type Bounds, group, off, type Term } from './term.js';
  * "off". In a constant it is far more likely a mistake, and `Field.operand` refuses it.
  */
 
+const COMPARABLE: readonly Family[] = [...NUMERIC, 'string', 'text'];
 const OPERATORS = ['eq', 'ne', ...BOUNDS, 'between', 'in', 'notIn', 'all', 'search', 'missing'];
 
 export function isNullish(value: unknown): value is null | undefined {
@@ -46,7 +48,7 @@ export function rangeTerm(field: Field, range: unknown, emitted: boolean): Term 
 }
 
 function boundsTerm(field: Field, given: Record<string, unknown>, emitted: boolean): Term {
-  field.require([...NUMERIC, 'string', 'text'], 'A comparison');
+  field.require(COMPARABLE, 'A comparison');
   const term: Bounds & { op: 'range'; column: string } = { op: 'range', column: field.name };
   let bounded = false;
   for (const bound of BOUNDS) {

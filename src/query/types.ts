@@ -26,7 +26,7 @@ interface Operators<
   C extends Column,
   Off,
   V = Operand<C>,
-  Ordered = If<C, 'number' | 'ordinal' | 'string', V>,
+  Ordered = If<C, 'number' | 'ordinal' | 'string' | 'text', V>,
 > {
   readonly eq?: V | Off;
   readonly ne?: V | Off;

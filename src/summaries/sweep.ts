@@ -9,7 +9,7 @@ import {
   type Totaller,
 } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
-import type { Grouping } from './grouping.js';
+import { type Grouping, ONE_GROUP } from './grouping.js';
 import { PrefixSums } from './prefix-sums.js';
 import { Totals } from './totals.js';
 
@@ -71,6 +71,8 @@ export class Sweep {
     const { gesture } = this;
     const { grouping } = this.totals;
     const { covered } = gesture.index;
+    // With no rows to leave out, a plain count is the length of the spans already.
+    if (grouping === ONE_GROUP && gesture.isRestEverything) return;
     const rowsAtEdges = (gesture.spans.length * covered) / Buckets.countFor(gesture.index) / 4;
     if (!this.sums && (travelled < rowsAtEdges / 2 || grouping.size > covered / 64)) return;
     (this.sums ??= new PrefixSums(gesture, grouping)).extend(Math.max(1 / SLICES, (2 * travelled) / covered));
