@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { openStore } from 'rx-sluice/store';
 import { valkey } from 'rx-sluice/store/valkey';
-import { beforeAll, describe, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { connectTo, startValkey } from '../../scripts/valkey.js';
+import { sluice } from './command.js';
 import { conformance } from './conformance.js';
 import fixture from './fixtures/valkey-1.json' with { type: 'json' };
 import { expectFixtureOpens } from './format.js';
@@ -12,10 +13,12 @@ describe.each([
   ['one server', 1, false],
   ['a cluster', 3, true],
 ])('a store on %s', (_, size, pipelining) => {
+  let url: string;
   let connection: ReturnType<typeof connectTo>;
 
   beforeAll(async () => {
     const servers = await startValkey(size);
+    url = servers.url;
     connection = connectTo(servers.ports, pipelining);
     return () => {
       connection.disconnect();
@@ -23,8 +26,10 @@ describe.each([
     };
   });
 
-  it('opens format 1', async () => {
+  it('opens format 1, also from the command line', async () => {
     for (const [command, ...args] of fixture) await connection.call(command, ...args);
+    const { stdout } = await sluice('relayout', 'users', '--url', url, '--dry-run');
+    expect(stdout).toBe('Would convert 1 of 4 in users.\n');
     await expectFixtureOpens({ backend: valkey(connection) });
   });
 

@@ -7,8 +7,8 @@ import { SWAP_SCRIPT } from './swap-script.js';
 
 type Scripted = Connection & { sluiceSwap(...keysAndArguments: (string | number)[][]): Promise<number> };
 
-/** Measured on loopback by `bench/store.ts`. A fetch is dearer on a cluster, where a read spreads over the nodes. */
-const COPY_COST = { single: 16, cluster: 12 };
+/** Rough ratios from the benchmark on loopback. A fetch is dearer on a cluster, where a read spreads over nodes. */
+const COPY_COST = { single: 24, cluster: 12 };
 
 /** The other fields are named by keys, which have a colon. */
 const OWN_FIELDS = ['stamp', 'links', 'head'];
