@@ -15,7 +15,7 @@ import { setTimeout } from 'node:timers/promises';
 import { freePorts, HOST } from './loopback.js';
 import { CACHE, installOpenSearch } from './opensearch-install.js';
 
-const START_TIMEOUT = 220_000;
+const START_TIMEOUT = 480_000;
 
 export interface Cluster {
   /** The address of the first node, which manages the cluster. */

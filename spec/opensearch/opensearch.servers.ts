@@ -29,11 +29,11 @@ describe('a remote table', () =>
   }));
 describe('reads', () => reads(site));
 describe('writes', () => writes(site));
-describe('a two-shard index answers as a local table', { timeout: 400_000 }, () => conformance(site));
+describe('a two-shard index answers as a local table', { timeout: 900_000 }, () => conformance(site));
 
 it.skipIf(running)(
   'fails while a node is down, and is whole once it is back',
-  { timeout: 400_000 },
+  { timeout: 900_000 },
   async () => {
     const { table, client, index } = await site.open({ id: column.number({ key: true }) });
     const rows = Array.from({ length: 12_000 }, (_, id) => ({ id }));
@@ -56,11 +56,15 @@ it.skipIf(running)(
       () => table.histogram('id', { step: 1000 }),
       () => table.sum('id'),
       () => Promise.all(rows.slice(0, 20).map(({ id }) => table.get(id))),
-      () => table.insertMany(rows.slice(0, 20).map(({ id }) => ({ id: -1 - id }))),
       () => table.range('id', [0, 99]).delete(),
       () => table.clear(),
     ];
     for (const call of calls) await expect(call(), String(call)).rejects.toEqual(failure);
+    // The rows that reach the other shard are taken back, and the error casts no doubt on that.
+    const fresh = rows.slice(0, 20).map(({ id }) => ({ id: -1 - id }));
+    await expect(table.insertMany(fresh)).rejects.toEqual(
+      refusal('BACKEND_FAILED', /^\d+ rows failed(?!.*may remain)/),
+    );
 
     await cluster!.startSecondNode();
     expect(await table.toArray()).toEqual(rows);

@@ -38,11 +38,11 @@ export function inverseOf({ id, before, after }: Change, { _seq_no, _primary_ter
 
 /**
  * Sends changes in requests of bounded size, one at a time, and hands `hear` the outcome of each. Items that an
- * overloaded node turns away are sent again.
+ * overloaded node turns away are sent again. With `refresh`, searches see the changes by the time that it resolves.
  */
 export async function sendBulk<C extends Change>(
   client: Client,
-  index: string,
+  target: { readonly index: string; readonly refresh: boolean },
   changes: readonly C[],
   hear: (change: C, outcome: Outcome) => void,
 ): Promise<void> {
@@ -54,7 +54,7 @@ export async function sendBulk<C extends Change>(
       while (next < changes.length && body.length < MOST_CHARACTERS) body += linesOf(changes[next++]);
       // A request whose answer was lost may have been applied, so the client must not repeat it.
       const { items } = await send<{ items: Record<string, Outcome>[] }>('confirm a write', () =>
-        client.bulk({ index, timeout: SHARD_TIMEOUT, body: body as never }, { maxRetries: 0 }),
+        client.bulk({ ...target, timeout: SHARD_TIMEOUT, body: body as never }, { maxRetries: 0 }),
       );
       items.forEach((item, i) => {
         const [outcome] = Object.values(item);

@@ -24,7 +24,6 @@ export async function commit(store: DocumentStore, changes: readonly Change[]): 
   try {
     await store.apply(changes, undo, failures);
     if (failures.size > 0) throw joined([...failures.values()]);
-    await store.refresh();
     const clashes = await store.clashes([...undo.keys()]);
     if (clashes.size > 0) throw joined([...clashes.values()]);
   } catch (error) {
@@ -40,10 +39,8 @@ export async function takeBack(
 ): Promise<void> {
   try {
     const errors = await store.revert(inverses);
-    await store.refresh();
     if (errors.length > 0) throw joined(errors);
   } catch (cause) {
-    if (inverses.length === 0) return;
     const message = `${messageOf(reason)} Part of the write may remain, as it could not be taken back: ${messageOf(cause)}`;
     throw new SluiceError('BACKEND_FAILED', message, { cause });
   }

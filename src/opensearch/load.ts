@@ -62,9 +62,8 @@ async function applyEach(
 ): Promise<Map<Change, SluiceError>> {
   const undo = new Map<Change, Change>();
   const failures = new Map<Change, SluiceError>();
-  await store.apply(withoutRepeats(store, changes, failures), undo, failures);
-  if (store.unique.length === 0) return failures;
-  await store.refresh();
+  // Refreshing slows a load, so it waits for the end unless unique values have to be searched for.
+  await store.apply(withoutRepeats(store, changes, failures), undo, failures, store.unique.length > 0);
   const clashes = await store.clashes([...undo.keys()]);
   const [reason] = clashes.values();
   if (reason)

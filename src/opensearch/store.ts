@@ -78,10 +78,11 @@ export class DocumentStore {
     changes: readonly Change[],
     undo: Map<Change, Change>,
     failures: Map<Change, SluiceError>,
+    refresh = true,
   ): Promise<void> {
     while (changes.length > 0) {
       const renumbered: Change[] = [];
-      await sendBulk(this.client, this.index, changes, (change, outcome) => {
+      await sendBulk(this.client, { index: this.index, refresh }, changes, (change, outcome) => {
         const isTaken = outcome.status === CONFLICT && !change.before && !change.isUpsert;
         if (!outcome.error) undo.set(change, inverseOf(change, outcome));
         // Without a key the id is the serial number, which another writer may have picked too.
@@ -100,7 +101,7 @@ export class DocumentStore {
   /** Takes back changes, and gives the errors of those that it could not. */
   async revert(inverses: readonly Change[]): Promise<SluiceError[]> {
     const errors: SluiceError[] = [];
-    await sendBulk(this.client, this.index, inverses, (change, outcome) => {
+    await sendBulk(this.client, { index: this.index, refresh: true }, inverses, (change, outcome) => {
       if (outcome.error) errors.push(failureOf(change, outcome));
     });
     return errors;
@@ -140,15 +141,16 @@ export class DocumentStore {
 
   /** Makes all that was written visible to searches. */
   async refresh(): Promise<void> {
+    // A search fails at once on a missing shard, for which a refresh would wait a minute.
+    await countOf(this.searcher, { match_all: {} });
     await send('refresh the index', () => this.client.indices.refresh({ index: this.index }));
   }
 
   async clear(): Promise<void> {
     const { client, index } = this;
     const query = { match_all: {} };
-    await this.refresh();
     // With a shard missing this fails, where the deletion would empty the others.
-    await countOf(this.searcher, query);
+    await this.refresh();
     const { failures } = await send<{ failures: { cause: ErrorReply }[] }>('clear the index', () =>
       client.deleteByQuery(
         { index, conflicts: 'proceed', refresh: true, body: { query } },

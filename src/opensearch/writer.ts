@@ -59,6 +59,8 @@ export class Writer {
         'createUniqueIndex cannot run on OpenSearch. Declare the column unique in the schema.',
       );
     }
+    if (write.op.startsWith('upsert') && !store.fields.key)
+      fail('NOT_UNIQUE', 'upsert needs a key column. Declare one with { key: true }.');
     if ('row' in write || 'rows' in write) {
       const changes =
         'row' in write
@@ -69,7 +71,6 @@ export class Writer {
         if (ids.size === ids.add(change.id).size) throw store.duplicate(store.fields.key!, change);
       if (write.op === 'replaceAll') return () => this.replaceAll(changes);
       if (write.op === 'insert' || write.op === 'insertMany') return async () => ({ changes });
-      if (!store.fields.key) fail('NOT_UNIQUE', 'upsert needs a key column. Declare one with { key: true }.');
       return () => this.upsert(changes);
     }
 
