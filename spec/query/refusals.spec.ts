@@ -156,6 +156,19 @@ it('auditDiffs refuses what is not a diff', () => {
   expect(record(of(5 as never).pipe(auditDiffs(() => of(0)))).error).toMatchObject({ code: 'INVALID_VALUE' });
 });
 
+it.each([2 ** 30, 2 ** 31, 71_492_951_867_376, Number.MAX_SAFE_INTEGER, Infinity])(
+  '%d works as a limit and as an offset',
+  (count) => {
+    for (const query of [rows, rows.orderBy('wide')]) {
+      const windows = [query.limit(count), query.offset(count).limit(1)];
+      expect(windows.map((window) => [window.count(), record(window.count$()).values[0]])).toEqual([
+        [20, 20],
+        [0, 0],
+      ]);
+    }
+  },
+);
+
 describe('just within the limits', () => {
   it.each([
     ['depth', () => nest(LIMITS.queryDepth - 2, (query) => not(query)), 1],

@@ -53,7 +53,7 @@ export function findEarly(
   if (lineage.isPlain && !matcher.isFilter) {
     const bits = borrow(lastWord);
     for (let from = 0, to = 0; from < lastWord && found.length < count; from = to) {
-      to = Math.min(lastWord, from + 2 + (from >> 1) + ((count - found.length) >> 5));
+      to = Math.min(lastWord, from + 2 + (from >> 1) + Math.floor((count - found.length) / 32));
       copyWords(bits, members, from, to);
       matcher.narrow(bits, from, to);
       for (let word = from; word < to; word++) {
