@@ -15,5 +15,9 @@ export async function measure(engine: EngineName, seed: number): Promise<Measure
   gc!();
   const Build = timeSteps(1, () => (dashboard = ENGINES[engine](flights)).read());
   gc!();
-  return Object.assign({ Build }, ...[drags, jumps, toggles].map((work) => work(dashboard, outline, seed)));
+  const first = drags(dashboard, outline, seed + 1000).Drag;
+  return Object.assign(
+    { Build, 'Drag, in a new page': first },
+    ...[drags, jumps, toggles].map((work) => work(dashboard, outline, seed)),
+  );
 }

@@ -57,18 +57,23 @@ export class UniqueIndex {
   }
 
   private indexUpTo(end: number): number {
+    if (this.indexed === this.rising) this.indexed = this.rising = this.endOfRise(end);
     for (; this.indexed < end; this.indexed++) {
       const slot = this.indexed;
-      if (this.isMissing(slot)) continue;
-      const value = this.vector.get(slot);
-      if (slot === this.rising && (slot === 0 || value > this.vector.get(slot - 1))) this.rising++;
-      else if (this.store.isLive(slot)) {
-        if (this.slotOf(value) >= 0) return slot;
-        if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
-        this.put(slot);
-      }
+      if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
+      if (this.slotOf(this.vector.get(slot)) >= 0) return slot;
+      if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
+      this.put(slot);
     }
     return -1;
+  }
+
+  private endOfRise(end: number): number {
+    const { data, width } = this.vector;
+    let slot = this.rising;
+    if (slot === 0 && end > 0 && !this.isMissing(0)) slot = 1;
+    while (slot > 0 && slot < end && data[slot] > data[slot - 1] && data[slot] !== width.missing) slot++;
+    return slot;
   }
 
   private isMissing(slot: number): boolean {

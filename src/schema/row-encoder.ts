@@ -1,3 +1,5 @@
+import { column } from './column.js';
+import { toInstant } from './dates.js';
 import { fail, show } from './errors.js';
 import type { Field } from './field.js';
 import type { Fields } from './fields.js';
@@ -112,8 +114,12 @@ export function encodeRaw(field: Field, raw: unknown, index: number | undefined)
   );
 }
 
+const dateCodec = column.date().codec;
+
 function encodeAll(field: Field, values: unknown[], first: number): void {
   const { options, codec } = field.column;
+  // Dates are too common to go the long way round. Their codec never throws.
+  const quickly = codec === dateCodec && !options.parse ? toInstant : undefined;
   const plainType = options.parse || field.family === 'tags' ? undefined : codec.plainType;
   const [takesNumbers, takesStrings] = [plainType === 'number', plainType === 'string'];
   for (let i = 0; i < values.length; i++) {
@@ -122,7 +128,7 @@ function encodeAll(field: Field, values: unknown[], first: number): void {
       typeof value === 'number'
         ? takesNumbers && !Number.isNaN(value)
         : takesStrings && typeof value === 'string';
-    if (!isCell) values[i] = encodeRaw(field, value, first + i);
+    if (!isCell) values[i] = quickly?.(value) ?? encodeRaw(field, value, first + i);
   }
 }
 

@@ -3,7 +3,7 @@ import type { Cell, Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
 import { CodeLists } from './code-lists.js';
 import { Dictionary } from './dictionary.js';
-import { NumberVector } from './number-vector.js';
+import { NumberVector, STAGE } from './number-vector.js';
 
 /** The cells of one field, by slot. A cell never changes once it is pushed. */
 abstract class ColumnData {
@@ -20,7 +20,7 @@ abstract class ColumnData {
 }
 
 /** Numbers on their way into a vector. */
-const staged = new Float64Array(1024);
+const staged = new Float64Array(STAGE);
 
 function pushStaged(vector: NumberVector, count: number, stage: (from: number, count: number) => void): void {
   for (let from = 0; from < count; from += staged.length) {

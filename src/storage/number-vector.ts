@@ -28,6 +28,24 @@ function fits(value: number, unit: number, { min, max }: Width): boolean {
   return raw >= min && raw <= max && (raw | 0) * unit === value && !Object.is(value, -0);
 }
 
+export const STAGE = 1024;
+const doubles = new Float64Array(STAGE);
+const raws = new Int32Array(STAGE);
+
+/** Writes the values to `raws`, in units, if they all fit. The same test as `fits`, on arrays at fixed addresses. */
+function stageRaw(values: Float64Array, unit: number, { min, max }: Width): boolean {
+  const { length } = values;
+  doubles.set(values);
+  if (unit === 1) raws.set(values);
+  else for (let i = 0; i < length; i++) raws[i] = doubles[i] / unit;
+  for (let i = 0; i < length; i++) {
+    const raw = raws[i];
+    if (raw < min || raw > max || raw * unit !== doubles[i] || (raw === 0 && 1 / doubles[i] < 0))
+      return false;
+  }
+  return true;
+}
+
 /** Doubles, with `NaN` for missing, kept as multiples of a unit in the narrowest array that holds them exactly. */
 export class NumberVector {
   /** Its length is a multiple of 32, so a scan may read whole words. */
@@ -69,17 +87,16 @@ export class NumberVector {
     this.set(this.length++, value);
   }
 
-  /** It may overwrite `values`. */
   pushAll(values: Float64Array): void {
     this.reserve(this.length + values.length);
-    const { width, unit } = this;
-    let fitting = width === DOUBLES ? values.length : 0;
-    for (; fitting < values.length && fits(values[fitting], unit, width); fitting++) {
-      if (unit !== 1) values[fitting] /= unit;
+    for (let from = 0; from < values.length; from += STAGE) {
+      const part = values.subarray(from, from + STAGE);
+      const { width, unit } = this;
+      if (width === DOUBLES || stageRaw(part, unit, width)) {
+        this.data.set(width === DOUBLES ? part : raws.subarray(0, part.length), this.length);
+        this.length += part.length;
+      } else for (let i = 0; i < part.length; i++) this.push(part[i]);
     }
-    this.data.set(values.subarray(0, fitting), this.length);
-    this.length += fitting;
-    for (let i = fitting; i < values.length; i++) this.push(values[i]);
   }
 
   /** Overwrites a value below `length`. */
