@@ -22,11 +22,14 @@ function engine(create: (rows: Flight[]) => Dashboard): Engine {
     const { dashboard, outline, Build } = await build(create, setting);
     await bytesInUse();
     // The first gestures of a process also pay for compiling the engine, so they get a row of their own.
-    const first = drags(dashboard, outline, setting.seed + 1000).Drag;
+    const first =
+      create === loopDashboard
+        ? {}
+        : { 'Drag, in a new process': drags(dashboard, outline, setting.seed + 1000).Drag };
     const steps = [drags, jumps, toggles].map((work) => work(dashboard, outline, setting.seed));
     const memory = await bytesPerRow(baseline, setting.rows);
     dashboard.read();
-    return Object.assign({ Build, 'Drag, in a new process': first }, ...steps, {
+    return Object.assign({ Build }, first, ...steps, {
       'Memory a row, after all steps': memory,
     });
   };
