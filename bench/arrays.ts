@@ -56,6 +56,9 @@ function engine(contender: Contender): Engine {
       warmUp((i) => run(read, probes[i % probes.length]));
       measurements[name] = timeSteps(calls, (i) => run(read, probes[calls + i]));
     }
+    measurements['Unrelated queries, warm'] = timeSteps(calls, (i) =>
+      run(reads[i % reads.length], probes[2 * calls + i]),
+    );
     for (const [name, read] of Object.entries(UNSTRUCTURED))
       measurements[name] = timeSteps(Math.ceil(calls / 6), (i) => run(read, probes[i]));
     return { ...measurements, ...timeKeyed(keyed(), probes, setting.rows, outlineOf(flights).busiest) };

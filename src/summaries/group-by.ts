@@ -3,7 +3,7 @@ import type { Scalar } from '../schema/values.js';
 import { objectMaker } from '../storage/object-maker.js';
 import { Aggregates } from './aggregates.js';
 import { byValue, compareCells, type Grouping, remembered } from './grouping.js';
-import { Lineup } from './lineup.js';
+
 import { PairGrouping } from './pair-grouping.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
 
@@ -27,7 +27,8 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
     scope.isLive && others.length > 0 && fields.every((field) => field.family !== 'tags');
   const aggregates = new Aggregates(store, read.aggregates);
   const tally = scope.tally(isWorthRemembering ? remembered(store, combined) : combined, aggregates.measures);
-  const lineup = new Lineup();
+  /** Every group that has had rows, in order, so that one coming back needs no sort. */
+  const known: number[] = [];
   const keys: Cells[] = [];
 
   const compare = (a: number, b: number): number => {
@@ -45,12 +46,15 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
 
   return () => {
     if (!tally.refresh()) return UNCHANGED;
-    const groups = lineup.update(tally.counts);
-    if (lineup.hasGrown) {
-      if (keys.length < tally.counts.length) keys.length = tally.counts.length;
-      for (const group of groups) keys[group] ??= cellsOf(group);
-      lineup.sort(compare);
+    const { counts } = tally;
+    if (keys.length < counts.length) keys.length = counts.length;
+    const met = known.length;
+    for (let group = 0; group < counts.length; group++) {
+      if (counts[group] === 0 || keys[group]) continue;
+      keys[group] = cellsOf(group);
+      known.push(group);
     }
-    return groups.map(entryOf);
+    if (known.length > met) known.sort(compare);
+    return known.filter((group) => counts[group] > 0).map(entryOf);
   };
 }

@@ -4,8 +4,6 @@ import { type Compare, grown } from '../sets/arrays.js';
 export class Lineup {
   private readonly groups: number[] = [];
   private isListed: Uint8Array = new Uint8Array(0);
-  /** Whether the last update added a group. */
-  hasGrown = false;
 
   /** Sorts by insertion, which takes one pass when little has moved, and hands over when much has. */
   sort(compare: Compare): readonly number[] {
@@ -21,7 +19,7 @@ export class Lineup {
     return groups;
   }
 
-  update(counts: Int32Array): readonly number[] {
+  update(counts: Int32Array): void {
     const { groups } = this;
     const isListed = (this.isListed = grown(this.isListed, counts.length));
     let kept = 0;
@@ -36,7 +34,5 @@ export class Lineup {
       isListed[group] = 1;
       groups.push(group);
     }
-    this.hasGrown = groups.length > kept;
-    return groups;
   }
 }
