@@ -48,20 +48,24 @@ export class Ranking {
     const change = this.cursor.advance();
     const { set } = this.node;
     const spare = 2 * count + 32;
-    const isSmall =
-      change === 'delta' &&
-      set.added + set.removed < Math.max(256, Math.min(set.size, spare + this.catalog.store.wordCount) >> 2);
+    // A delta that is large beside the result, or beside a search for the first rows, is not worth following.
+    const largestDelta = (): number => Math.max(256, Math.min(set.size, spare + set.wordCount) >> 2);
+    const isSmall = change === 'delta' && set.added + set.removed < largestDelta();
     if (isSmall) this.applyDelta(spare);
-    if ((change !== 'none' && !isSmall) || (this.ranked.length < count && !this.isComplete)) {
-      const { bits, wordCount } = set;
-      this.ranked =
-        (this.ordering.keys.length === 0
-          ? findEarly(this.catalog.store, EVERYTHING, spare, bits)
-          : this.walk(spare, bits, EVERYTHING, this.node.feeds.length > 0, this.node.bounds())) ??
-        this.ordering.first(slotsOf(bits, 0, wordCount), spare);
-      this.isComplete = this.ranked.length < spare;
-    }
+    if ((change !== 'none' && !isSmall) || (this.ranked.length < count && !this.isComplete))
+      this.refill(spare);
     return this.ranked;
+  }
+
+  private refill(count: number): void {
+    const { ordering, node } = this;
+    const { bits, wordCount } = node.set;
+    const found =
+      ordering.keys.length === 0
+        ? findEarly(this.catalog.store, EVERYTHING, count, bits)
+        : this.walk(count, bits, EVERYTHING, node.feeds.length > 0, node.bounds());
+    this.ranked = found ?? ordering.first(slotsOf(bits, 0, wordCount), count);
+    this.isComplete = this.ranked.length < count;
   }
 
   /** Worth its set-up once the gesture has lasted, unless the control is on the sort column and so bounds a walk. */

@@ -34,7 +34,10 @@ export class UniqueIndex {
   find(cell: Scalar): number {
     if (this.indexed < this.admitted) this.indexUpTo(this.admitted);
     const value = this.column instanceof CodedColumn ? this.column.dictionary.find(cell) : (cell as number);
-    return this.slotOf(value);
+    const slot = this.slotOf(value);
+    // Whoever looks a row up is about to read it.
+    if (slot >= 0) this.store.prefetch(slot);
+    return slot;
   }
 
   /** Admits the slots appended since the last call. Returns the first whose value is taken, or -1. */

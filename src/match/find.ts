@@ -34,7 +34,7 @@ export function withMatches<T>(store: Store, matcher: Matcher, use: (matches: Sl
 }
 
 /** In ascending slots. */
-export function findAll(store: Store, matcher: Matcher): Slots {
+function findAll(store: Store, matcher: Matcher): Slots {
   return findFew(store, matcher) ?? withBits(store, matcher, (bits, words) => slotsOf(bits, 0, words));
 }
 

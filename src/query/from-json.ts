@@ -53,7 +53,7 @@ function valueOf(field: Field, json: unknown): unknown {
 }
 
 /** Reads untrusted JSON, counting as it goes so that an oversized view is refused before it is built. */
-export class JsonReader {
+class JsonReader {
   private readonly options: FromJsonOptions;
   private terms = 0;
   private values = 0;

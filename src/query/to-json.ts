@@ -38,7 +38,7 @@ function termsJson(terms: readonly Term[], plan: Plan): TermJson[] {
   return terms.filter((term) => term.op !== 'off' || !term.absent).map((term) => termJson(term, plan));
 }
 
-export function termJson(term: Term, plan: Plan): TermJson {
+function termJson(term: Term, plan: Plan): TermJson {
   switch (term.op) {
     case 'all':
       return { op: 'all' };

@@ -21,7 +21,7 @@ export interface BlockData {
 }
 
 /** The columns that a plan's rows are made of. */
-export function shownFields(fields: Fields, select: Plan['select']): readonly Field[] {
+function shownFields(fields: Fields, select: Plan['select']): readonly Field[] {
   return select ? fields.list(select) : fields.all;
 }
 

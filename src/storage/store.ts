@@ -7,7 +7,11 @@ import { grown } from '../sets/arrays.js';
 import { type Bits, fillSlots, has, NO_SLOTS, type Slots, slotsOf, toggle, wordsFor } from '../sets/bits.js';
 import { emptyColumn, type StoredColumn } from './columns.js';
 import { Lineage } from './lineage.js';
+import type { NumberVector } from './number-vector.js';
 import type { Projection } from './projection.js';
+
+/** Keeps the compiler from dropping the reads of `prefetch`. */
+const sink = new Float64Array(1);
 
 /**
  * One generation of a table's rows. A slot holds one version of one row and never changes: an update kills a slot
@@ -32,6 +36,7 @@ export class Store {
   readonly selections: Map<string, Projection> = new Map();
   /** The words of `live` that changed since `takeTouched`; `undefined` when too many did. */
   private touched: number[] | undefined;
+  private readonly vectors: readonly NumberVector[];
 
   constructor(
     fields: Fields,
@@ -42,6 +47,7 @@ export class Store {
     this.fields = fields;
     this.objects = objects;
     this.columns = columns;
+    this.vectors = columns.flatMap((column) => ('vector' in column ? column.vector : []));
     this.lineage = lineage;
   }
 
@@ -56,6 +62,21 @@ export class Store {
 
   isLive(slot: number): boolean {
     return has(this.live, slot);
+  }
+
+  /** Reads a slot's numbers and codes in one go, so that their cache misses overlap and the real reads find them. */
+  prefetch(slot: number): void {
+    const { vectors } = this;
+    const last = vectors.length - 1;
+    for (let i = 0; i <= last; i += 4) {
+      const [a, b, c, d] = [
+        vectors[i],
+        vectors[Math.min(last, i + 1)],
+        vectors[Math.min(last, i + 2)],
+        vectors[Math.min(last, i + 3)],
+      ];
+      sink[0] = a.data[slot] + b.data[slot] + c.data[slot] + d.data[slot];
+    }
   }
 
   cellsOf(slot: number): Cell[] {

@@ -5,7 +5,7 @@ import { stamps } from './entries.js';
 import type { StoreSchemas } from './types.js';
 
 /** The version of the stored format. Raise it only together with code that still opens every earlier one. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 /** No record has this key, since theirs all have a colon. */
 const KEY = 'manifest';
