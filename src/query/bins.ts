@@ -3,7 +3,7 @@ import type { Field } from '../schema/field.js';
 import { checkLimit } from '../schema/limits.js';
 import { checkOptions } from '../schema/values.js';
 
-export const INTERVALS = ['hour', 'day', 'week', 'month', 'year'] as const;
+const INTERVALS = ['hour', 'day', 'week', 'month', 'year'] as const;
 export type Interval = (typeof INTERVALS)[number];
 
 /** How a histogram is cut. With `domain` or `edges` the last bin is closed and values outside are left out. */

@@ -31,7 +31,7 @@ export class RowEncoder {
     return this.derive(values as Cell[], row as AnyRow, index);
   }
 
-  /** Encodes rows a column at a time, which is twice as fast. `first` is the first row's place in its batch. */
+  /** Encodes rows a column at a time, for bulk loads. `first` is the first row's place in its batch. */
   encodeColumns(rows: readonly unknown[], first: number): Cell[][] {
     const columns = this.names.map(() => new Array<unknown>(rows.length));
     const values: unknown[] = this.names.slice();

@@ -40,10 +40,6 @@ export function facetView(scope: Scope, read: FacetRead): View {
   };
   const sort = (groups: Slots): Slots => new Int32Array(mapSlots(groups, (group) => group).sort(compare));
 
-  const all = (): readonly number[] => {
-    lineup.update(listed.counts);
-    return lineup.sort(compare);
-  };
   /** The count that made the list last time, so that a long tail is passed over and not sorted. */
   let floor = 1;
   const largest = (): number[] => {
@@ -62,10 +58,10 @@ export function facetView(scope: Scope, read: FacetRead): View {
     lastKeep = keep;
     ({ counts } = tally);
 
-    const groups = read.limit < listed.counts.length ? largest() : all();
+    const groups = read.limit < listed.counts.length ? largest() : lineup.sorted(listed.counts, compare);
     if (keep.length === 0) return mapSlots(groups, (group) => bucket(values[group], group));
 
-    return [...new Set([...groups.map((group) => dictionary.values[group]), ...keep])]
+    return [...new Set([...groups.map((group) => values[group]), ...keep])]
       .map((cell) => ({ cell, group: dictionary.find(cell) }))
       .sort((a, b) => countOf(b.group) - countOf(a.group) || compareCells(field, a.cell, b.cell))
       .map(({ cell, group }) => bucket(cell, group));

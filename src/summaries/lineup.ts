@@ -6,7 +6,8 @@ export class Lineup {
   private isListed: Uint8Array = new Uint8Array(0);
 
   /** Sorts by insertion, which takes one pass when little has moved, and hands over when much has. */
-  sort(compare: Compare): readonly number[] {
+  sorted(counts: Int32Array, compare: Compare): readonly number[] {
+    this.update(counts);
     const { groups } = this;
     let budget = 4 * groups.length;
     for (let i = 1; i < groups.length; i++) {
@@ -19,7 +20,7 @@ export class Lineup {
     return groups;
   }
 
-  update(counts: Int32Array): void {
+  private update(counts: Int32Array): void {
     const { groups } = this;
     const isListed = (this.isListed = grown(this.isListed, counts.length));
     let kept = 0;
