@@ -7,6 +7,10 @@ export function corrupt(problem: string, options?: ErrorOptions): never {
   return fail('CORRUPT_SNAPSHOT', `Cannot read the Arrow data: ${problem}. Use an intact copy.`, options);
 }
 
+export function damagedBuffer(): never {
+  return corrupt('a compressed buffer is damaged');
+}
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

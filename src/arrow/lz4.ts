@@ -1,4 +1,4 @@
-import { corrupt, viewOf } from './bytes.js';
+import { damagedBuffer, viewOf } from './bytes.js';
 
 // lz4js trusts the lengths in a block, so that a damaged file keeps it busy for seconds. This checks each one.
 
@@ -7,8 +7,6 @@ const [HAS_CONTENT_SIZE, HAS_BLOCK_CHECKSUMS] = [8, 16];
 const IS_STORED = 2 ** 31;
 const SHORTEST_MATCH = 4;
 const MOST_GROWTH = 255;
-
-const damaged = (): never => corrupt('a compressed buffer is damaged');
 
 /** Writes a block to `out` from `end` on, and returns where it stopped. */
 function decodeBlock(block: Uint8Array, out: Uint8Array, end: number): number {
@@ -21,12 +19,12 @@ function decodeBlock(block: Uint8Array, out: Uint8Array, end: number): number {
   while (at < block.length) {
     const token = block[at++];
     const literals = lengthFrom(token >> 4);
-    if (!(at + literals <= block.length && end + literals <= out.length)) damaged();
+    if (!(at + literals <= block.length && end + literals <= out.length)) damagedBuffer();
     for (let i = 0; i < literals; i++) out[end++] = block[at++];
     if (at === block.length) break;
     const distance = block[at++] | (block[at++] << 8);
     const until = end + lengthFrom(token & 15) + SHORTEST_MATCH;
-    if (!(distance > 0 && distance <= end && until <= out.length)) damaged();
+    if (!(distance > 0 && distance <= end && until <= out.length)) damagedBuffer();
     for (; end < until; end++) out[end] = out[end - distance];
   }
   return end;
@@ -35,7 +33,7 @@ function decodeBlock(block: Uint8Array, out: Uint8Array, end: number): number {
 /** The content of an LZ4 frame, which is at most `length` bytes. */
 export function decodeLz4Frame(frame: Uint8Array, length: number): Uint8Array {
   const view = viewOf(frame);
-  if (view.getUint32(0, true) !== MAGIC || length > frame.length * MOST_GROWTH) damaged();
+  if (view.getUint32(0, true) !== MAGIC || length > frame.length * MOST_GROWTH) damagedBuffer();
   const flags = frame[4];
   const out = new Uint8Array(length);
   let at = flags & HAS_CONTENT_SIZE ? 15 : 7;
