@@ -27,6 +27,16 @@ describe('fromRange', () => {
     expect((await seen()) as unknown[]).toContainEqual({ low: [6, null], high: [null, 6] });
   });
 
+  it('gives a time of day as milliseconds from midnight', async () => {
+    const page = await open('<input id=lo type=time value=00:00><input id=hi type=time step=1>');
+    const seen = await record(page, 'fromRange(lo, hi)');
+    await page.fill('#hi', '17:30:05');
+    expect(await seen()).toEqual([
+      [0, null],
+      [0, ((17 * 60 + 30) * 60 + 5) * 1000],
+    ]);
+  });
+
   it.each([
     ['date', '2024-02-28', '2024-02-29', '2024-02-28T00:00:00.000Z', '2024-02-29T23:59:59.999Z'],
     ['date', '2024-02-29', '2024-02-28', '2024-02-28T00:00:00.000Z', '2024-02-29T23:59:59.999Z'],

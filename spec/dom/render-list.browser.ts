@@ -138,6 +138,39 @@ describe('renderList', () => {
     expect(shown).toBe('head d=3 <b>=4 foot');
   });
 
+  it('reads only the rows that changed', async () => {
+    const shown = await (
+      await open()
+    ).evaluate(() => {
+      const observer = renderList(list, renderer);
+      items
+        .orderBy('n')
+        .changes$()
+        .subscribe((diff: any) => {
+          if (!diff.reset) diff.current.keys = diff.current[Symbol.iterator] = undefined;
+          observer.next(diff);
+        });
+      items.insert({ id: 'e', n: 1.5 });
+      items.updateBy('id', 'a', { n: 9 });
+      items.deleteBy('id', 'c');
+      return texts();
+    });
+    expect(shown).toBe('b=1 e=1.5 d=3 a=9');
+  });
+
+  it('leaves an updated row above a child that was put below it', async () => {
+    const result = await (
+      await open()
+    ).evaluate(() => {
+      items.changes$().subscribe(renderList(list, renderer));
+      list.children[1].insertAdjacentHTML('afterend', '<li>note');
+      touched();
+      items.updateMany({ n: { gt: 0 } }, { n: 7 });
+      return [texts(), touched()];
+    });
+    expect(result).toEqual(['a=0 b=7 note c=7 d=7', '']);
+  });
+
   it('follows rows by a date key', async () => {
     const result = await (
       await open()
@@ -185,14 +218,21 @@ describe('renderList', () => {
       await open()
     ).evaluate(() => {
       const write = fc.tuple(fc.constantFrom(...'abcdefghijkl'.split('')), fc.integer({ min: -3, max: 12 }));
-      const step = fc.tuple(fc.array(write, { maxLength: 5 }), fc.constantFrom('asc', 'desc'), fc.nat(7));
+      const step = fc.tuple(
+        fc.array(write, { maxLength: 5 }),
+        fc.constantFrom('asc', 'asc', 'asc', 'desc'),
+        fc.nat(7),
+      );
       const property = fc.property(
         fc.array(step),
         fc.boolean(),
         fc.boolean(),
-        (steps: any[], updates: boolean, moves: boolean) => {
+        fc.nat(3),
+        (steps: any[], updates: boolean, moves: boolean, shape: number) => {
           list.moveBefore = moves ? (Element.prototype as any).moveBefore : undefined;
-          const query = items.orderBy('n', order$).limit(8);
+          const ordered = items.orderBy('n', order$);
+          // The last hides its sort key, so that rows move and read the same.
+          const query = [ordered.limit(8), ordered, items.range('n', [2, 9]), ordered.select(['id'])][shape];
           const subscription = query
             .changes$()
             .subscribe(renderList(list, updates ? renderer : { create: renderer.create }));
@@ -215,7 +255,7 @@ describe('renderList', () => {
           return agrees;
         },
       );
-      return fc.defaultReportMessage(fc.check(property, { seed: 5, numRuns: 300 }));
+      return fc.defaultReportMessage(fc.check(property, { seed: 5, numRuns: 1000 }));
     });
     expect(report).toBeUndefined();
   });

@@ -15,11 +15,20 @@ function longestRun(ranks: readonly number[]): Set<number> {
   return run;
 }
 
-/** Rules out the nodes that could stay in place only if the focused one moved, which would blur it. */
-function aroundFocus(parent: ParentNode, nodes: readonly ChildNode[], ranks: number[]): number[] {
+/** `moveBefore` keeps a node's focus, scroll position and animations, but not every browser has it. */
+export function canMoveIn(parent: ParentNode): boolean {
+  return typeof parent.moveBefore === 'function';
+}
+
+export function focusedChild(parent: ParentNode): ChildNode | null {
   let child: Node | null = (parent.getRootNode() as Partial<Document>).activeElement ?? null;
   while (child && child.parentNode !== parent) child = child.parentNode;
-  const focused = nodes.indexOf(child as ChildNode);
+  return child as ChildNode | null;
+}
+
+/** Rules out the nodes that could stay in place only if the focused one moved, which would blur it. */
+function aroundFocus(parent: ParentNode, nodes: readonly ChildNode[], ranks: number[]): number[] {
+  const focused = nodes.indexOf(focusedChild(parent)!);
   return focused < 0 ? ranks : ranks.map((rank, i) => (i < focused === rank < ranks[focused] ? rank : -1));
 }
 
@@ -35,8 +44,7 @@ export function arrange(
   for (const node of after) places.delete(node);
   for (const node of places.keys()) node.remove();
 
-  // `moveBefore` keeps a node's focus, scroll position and animations, but not every browser has it.
-  const canMove = typeof parent.moveBefore === 'function';
+  const canMove = canMoveIn(parent);
   const staying = longestRun(canMove ? ranks : aroundFocus(parent, after, ranks));
   let next = end;
   for (let i = after.length - 1; i >= 0; next = after[i--]) {

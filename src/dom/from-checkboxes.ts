@@ -1,6 +1,6 @@
 import { defer, map, merge, type Observable } from 'rxjs';
-import { type ParseOption, parserOf } from './parser.js';
-import { EDITS, events, isNode, mutations, refuse, rootsOf, watch } from './watch.js';
+import { isNode, type ParseOption, parserOf, refuse } from './arguments.js';
+import { EDITS, events, mutations, rootsOf, watch } from './watch.js';
 
 /** An element that holds the boxes, a list of boxes, or one box. */
 export type CheckboxGroup = ParentNode | Iterable<Node> | ArrayLike<Node>;

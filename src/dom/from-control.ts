@@ -1,7 +1,7 @@
 import { defer, map, merge, type Observable, of } from 'rxjs';
 import { isStream } from '../reactive/source.js';
 import { isPlainObject } from '../schema/values.js';
-import { refuse } from './watch.js';
+import { refuse } from './arguments.js';
 
 /** The shape of Angular's `FormControl` and `FormGroup`. */
 export interface Control<T> {

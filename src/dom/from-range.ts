@@ -1,11 +1,12 @@
 import type { Observable } from 'rxjs';
 import { DAY } from '../schema/dates.js';
-import { EDITS, events, refuse, watch } from './watch.js';
+import { refuse } from './arguments.js';
+import { EDITS, events, watch } from './watch.js';
 
-/** Both ends are included, and `null` is an open end. Dates are epoch milliseconds. */
+/** Both ends are included, and `null` is an open end. Dates are epoch milliseconds, and times count them from midnight. */
 export type RangeEnds = [low: number | null, high: number | null];
 
-const TYPES = ['number', 'range', 'date', 'week', 'month', 'datetime-local'];
+const TYPES = ['number', 'range', 'date', 'week', 'month', 'datetime-local', 'time'];
 
 /** The first and last value that an input stands for: a date is a whole day in UTC. */
 function spanOf(input: HTMLInputElement | null): [first: number, last: number] | undefined {
@@ -16,7 +17,7 @@ function spanOf(input: HTMLInputElement | null): [first: number, last: number] |
 }
 
 /**
- * The range between two number, range or date inputs, in either order. Give one alone, or `null` for the other,
+ * The range between two number, range, date or time inputs, in either order. Give one alone, or `null` for the other,
  * to leave an end open. Emits `null` while all are empty.
  *
  * @example

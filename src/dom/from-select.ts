@@ -1,6 +1,6 @@
 import { map, merge, type Observable } from 'rxjs';
-import { type ParseOption, parserOf } from './parser.js';
-import { EDITS, events, mutations, refuse, watch } from './watch.js';
+import { type ParseOption, parserOf, refuse } from './arguments.js';
+import { EDITS, events, mutations, watch } from './watch.js';
 
 export interface SelectOptions<T, Multiple extends boolean> extends ParseOption<T> {
   /** Whether to emit an array. It follows the element by default; stating it narrows the type. */

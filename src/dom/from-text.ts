@@ -1,5 +1,6 @@
 import { defer, filter, type Observable } from 'rxjs';
-import { EDITS, events, refuse, watch } from './watch.js';
+import { refuse } from './arguments.js';
+import { EDITS, events, watch } from './watch.js';
 
 /**
  * The text of an input or text area, or `null` while it is blank. What an input method is still composing is

@@ -1,20 +1,8 @@
 import { distinctUntilChanged, fromEvent, map, merge, Observable, of } from 'rxjs';
 import { batch } from '../reactive/batch.js';
-import { fail, show } from '../schema/errors.js';
 import { equal } from '../schema/values.js';
 
 export const EDITS: readonly string[] = ['input', 'change'];
-
-/** Unlike `instanceof`, this also holds for the nodes of an iframe. */
-export function isNode(value: unknown): value is Node {
-  return typeof (value as Node | null | undefined)?.nodeType === 'number';
-}
-
-export function refuse(caller: string, expected: string, given: unknown): never {
-  const { localName, type } = (given ?? {}) as Partial<HTMLInputElement>;
-  const tag = localName === 'input' ? `<input type="${type}">` : `<${localName}>`;
-  return fail('INVALID_VALUE', `${caller} needs ${expected}, not ${localName ? tag : show(given)}.`);
-}
 
 /** Where events about the nodes end up: their documents, and the shadow or detached trees that hold them. */
 export function rootsOf(nodes: readonly Node[]): Node[] {
