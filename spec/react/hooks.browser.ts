@@ -2,12 +2,25 @@ import { describe, expect, it } from 'vitest';
 import { pagesWith } from '../dom/page.js';
 
 // The callbacks of `page.evaluate` run in the page, where these are globals.
-declare const { column, fromRows, rx, React, client, server, useInput, useLive, root, items, mount }: any;
+declare const {
+  column,
+  fromRows,
+  rx,
+  React,
+  dom,
+  client,
+  server,
+  useInput,
+  useLive,
+  root,
+  items,
+  mount,
+}: any;
 
 const openPage = pagesWith(`
   export * from './index.ts'; export * from './react/index.ts'; export * as rx from 'rxjs';
   export * as React from 'react'; export * as client from 'react-dom/client';
-  export * as server from 'react-dom/server';`);
+  export * as dom from 'react-dom'; export * as server from 'react-dom/server';`);
 
 async function open() {
   const page = await openPage('<div id=root></div>');
@@ -102,6 +115,56 @@ describe.each([
     expect(steps).toEqual(['3,6', [], '4,10']);
   });
 
+  it('gets past a placeholder, and follows props and writes', async () => {
+    const steps = await (
+      await open()
+    ).evaluate(async (kept) => {
+      const app = mount(({ gte }: any) => {
+        const make = () =>
+          gte ? items.range('n', { gte }).sum$('n').pipe(rx.delay(0), rx.startWith('none')) : rx.of('none');
+        return useLive(kept ? React.useMemo(make, [gte]) : make());
+      });
+      const shown = [await app.render({ gte: 1 }), await app.render({ gte: 2 })];
+      items.insert({ n: 4 });
+      return [...shown, await app.settle(), await app.render({ gte: 0 })].map((texts) => texts.at(-1));
+    }, isKept);
+    expect(steps).toEqual(['6', '5', '9', 'none']);
+  });
+
+  it('shows a result that takes longer than the time between renders', async () => {
+    const result = await (
+      await open()
+    ).evaluate(async (kept) => {
+      const ticks$ = new rx.Subject();
+      const make = () => items.count$().pipe(rx.delayWhen(() => ticks$.pipe(rx.skip(2))));
+      const app = mount(() => useLive(kept ? React.useMemo(make, []) : make()));
+      const tick = async (times: number) => {
+        for (let i = 0; i < times; i++) ticks$.next(await app.render());
+        return root.textContent;
+      };
+      const first = await tick(4);
+      items.insert({ n: 4 });
+      const shown = [first, await tick(7)];
+      app.unmount();
+      return [...shown, ticks$.observed];
+    }, isKept);
+    expect(result).toEqual(['3', '4', false]);
+  });
+
+  it('follows a long run of events', async () => {
+    const shown = await (
+      await open()
+    ).evaluate(async (kept) => {
+      const events$ = new rx.Subject();
+      const make = () => events$.pipe(rx.map((n: number) => new Map([[0, n]])));
+      const app = mount(() => useLive(kept ? React.useMemo(make, []) : make())?.get(0));
+      await app.render();
+      for (let n = 1; n <= 70; n++) await new Promise((resolve) => setTimeout(resolve, 0, events$.next(n)));
+      return (await app.settle()).at(-1);
+    }, isKept);
+    expect(shown).toBe('70');
+  });
+
   it('sees a write made between the render and the subscription', async () => {
     const shown = await (
       await open()
@@ -121,6 +184,42 @@ it('settles on an observable whose values are never equal', async () => {
     await open()
   ).evaluate(() => mount(() => useLive(items.changes$()).current.size).render());
   expect(shown).toEqual(['3']);
+});
+
+it('names useMemo when each new observable answers late and differently', async () => {
+  const error = await (
+    await open()
+  ).evaluate(
+    () =>
+      new Promise((resolve) => {
+        const Rows = () => String(useLive(items.changes$().pipe(rx.delay(0)))?.current.size);
+        const onUncaughtError = ({ code, message }: any) => resolve({ code, message });
+        client.createRoot(root, { onUncaughtError }).render(React.createElement(Rows));
+      }),
+  );
+  expect(error).toEqual({ code: 'FEEDBACK_LOOP', message: expect.stringContaining('useMemo') });
+});
+
+it('shows nothing of a kept observable that emits just as it is replaced', async () => {
+  const steps = await (
+    await open()
+  ).evaluate(async () => {
+    const first$ = new rx.Subject();
+    let replace: any;
+    const app = mount(() => {
+      const [source, setSource] = React.useState(first$);
+      replace = setSource;
+      return useLive(source, 'waiting');
+    });
+    await app.render();
+    dom.flushSync(() => {
+      first$.next('stale');
+      replace(rx.NEVER);
+    });
+    await app.settle();
+    return [root.textContent, first$.observed];
+  });
+  expect(steps).toEqual(['waiting', false]);
 });
 
 it('keeps up when a query and its input change together, time after time', async () => {

@@ -1,4 +1,4 @@
-import { useInsertionEffect, useMemo, useRef, useSyncExternalStore } from 'react';
+import { useEffect, useInsertionEffect, useMemo, useRef, useSyncExternalStore } from 'react';
 import type { Observable } from 'rxjs';
 import { fail, show } from '../schema/errors.js';
 import { LiveStore } from './live-store.js';
@@ -21,8 +21,10 @@ export function useLive<T>(source: Observable<T>, initial?: unknown): unknown {
   const snapshot = useSyncExternalStore(store.subscribe, store.read, store.read);
   useInsertionEffect(() => {
     committed.current = store;
-    store.shown = snapshot;
-  }, [store, snapshot]);
-  if (snapshot && 'error' in snapshot) throw snapshot.error;
-  return snapshot ? snapshot.value : initial;
+    store.commit(snapshot);
+  });
+  useEffect(() => store.returnIfKept());
+  useEffect(() => store.relay.close, [store.relay]);
+  if ('error' in snapshot) throw snapshot.error;
+  return 'value' in snapshot ? snapshot.value : initial;
 }
