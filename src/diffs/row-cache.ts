@@ -1,62 +1,46 @@
 import type { AnyRow } from '../schema/row-encoder.js';
-import { mapSlots } from '../storage/projection.js';
+import { has, NO_SLOTS, type Slots } from '../sets/bits.js';
 import { orderedSlots } from './snapshot.js';
 import type { Transition } from './transition.js';
 
-interface Page {
-  readonly rows: (AnyRow | undefined)[];
-  size: number;
-}
-
-/** The row objects of a live result, by slot, so that a row that has not changed stays the same object. */
+/** The row objects of a live result, so that a row that has not changed stays the same object. */
 export class RowCache {
-  /** A page per 32 slots: as quick as one array for a large result, and as small as a map for a sparse one. */
-  private pages = new Map<number, Page>();
-  private pageIndex = -1;
-  private page: Page | undefined;
+  private slots: Slots = NO_SLOTS;
+  private rows: AnyRow[] = [];
 
-  rowsAfter(transition: Transition): AnyRow[] {
-    const { before, after, updated, carried } = transition;
-    const { projection } = after;
-    if (projection.isOwnObjects) return projection.rows(orderedSlots(after));
+  /** The array stays the cache's own, and must not be changed. Give it each transition as it happens. */
+  rowsAfter({ before, after, carried }: Transition): AnyRow[] {
+    const { projection, ordering, moment } = after;
+    const slots = orderedSlots(after);
+    if (projection.isOwnObjects) return projection.rows(slots);
 
-    const carriedRows = carried.before.map((slot) => this.take(slot)!);
-    if (before?.projection === projection) {
-      for (const slots of [transition.removed(), updated.before]) for (const slot of slots) this.take(slot);
-    } else {
-      this.pages = new Map();
-      this.pageIndex = -1;
+    const { slots: oldSlots, rows: oldRows } = this;
+    const isSameStore = before?.projection === projection;
+    const rows = new Array<AnyRow>(slots.length);
+    const gaps: number[] = [];
+    // Rows that stay keep their order, so one pass pairs them. Only those that moved need looking up.
+    const isInStep = isSameStore && before.ordering === ordering;
+    const moved = !isInStep || carried.after.length > 0 ? new Map<number, AnyRow>() : undefined;
+    const members = moment.bits!;
+    let old = 0;
+    for (let i = 0; i < slots.length; i++) {
+      for (; old < oldSlots.length && !(isInStep && has(members, oldSlots[old])); old++)
+        moved?.set(oldSlots[old], oldRows[old]);
+      if (old < oldSlots.length && oldSlots[old] === slots[i]) rows[i] = oldRows[old++];
+      else gaps.push(i);
     }
-    carried.after.forEach((slot, i) => this.put(slot, carriedRows[i]));
-    return mapSlots(
-      orderedSlots(after),
-      (slot) => this.pageOf(slot).rows[slot & 31] ?? this.put(slot, projection.row(slot)),
-    );
-  }
 
-  private pageOf(slot: number): Page {
-    if (slot >> 5 !== this.pageIndex) {
-      this.pageIndex = slot >> 5;
-      this.page = this.pages.get(this.pageIndex);
-      if (!this.page) this.pages.set(this.pageIndex, (this.page = { rows: new Array<AnyRow>(32), size: 0 }));
+    let unknown = gaps;
+    if (moved) {
+      for (; old < oldSlots.length; old++) moved.set(oldSlots[old], oldRows[old]);
+      const bySlot = isSameStore ? moved : new Map<number, AnyRow>();
+      carried.after.forEach((slot, i) => bySlot.set(slot, moved.get(carried.before[i])!));
+      unknown = gaps.filter((at) => !(rows[at] = bySlot.get(slots[at])!));
     }
-    return this.page!;
-  }
-
-  private put(slot: number, row: AnyRow): AnyRow {
-    const page = this.pageOf(slot);
-    page.size++;
-    return (page.rows[slot & 31] = row);
-  }
-
-  private take(slot: number): AnyRow | undefined {
-    const page = this.pageOf(slot);
-    const row = page.rows[slot & 31];
-    page.rows[slot & 31] = undefined;
-    if (--page.size === 0) {
-      this.pages.delete(this.pageIndex);
-      this.pageIndex = -1;
-    }
-    return row;
+    const wanted = new Int32Array(unknown.length);
+    for (let i = 0; i < wanted.length; i++) wanted[i] = slots[unknown[i]];
+    projection.rows(wanted).forEach((row, i) => (rows[unknown[i]] = row));
+    this.slots = slots;
+    return (this.rows = rows);
   }
 }

@@ -19,26 +19,28 @@ export class Gesture {
   matcher: Matcher = EVERYTHING;
   spans: Spans = [];
   moves = 0;
-  /** Known once `rest` has been read. */
-  isRestEverything = false;
-  private readonly others: readonly Node[];
+  readonly isRestEverything: boolean;
+  private readonly otherSets: readonly Bits[];
   private restBits: Bits | undefined;
 
   constructor(store: Store, index: SortedIndex, others: readonly Node[]) {
     this.store = store;
     this.index = index;
-    this.others = others;
+    for (const other of others) other.pull();
+    this.otherSets = others.filter((other) => !other.isOff).map((other) => other.set.bits);
+    this.isRestEverything = this.otherSets.length === 0 && store.size === store.length;
   }
 
   /** The live rows that pass all the other operands. */
   get rest(): Bits {
     if (this.restBits) return this.restBits;
-    const { live, wordCount, size, length } = this.store;
-    for (const other of this.others) other.pull();
-    const on = this.others.filter((other) => !other.isOff).map((other) => other.set.bits);
-    this.isRestEverything = on.length === 0 && size === length;
-    if (on.length === 0) return (this.restBits = live);
-    intersectAll((this.restBits = new Int32Array(wordCount)), live, on, 0, wordCount);
+    const { store, otherSets } = this;
+    if (otherSets.length === 0) return (this.restBits = store.live);
+    intersectAll(
+      (this.restBits = new Int32Array(store.wordCount)),
+      store.withLive(otherSets),
+      store.wordCount,
+    );
     return this.restBits;
   }
 
@@ -51,10 +53,9 @@ export class Gesture {
 
   /** Visits the rows of `rest` at positions `[from, to)` of the index. */
   eachBetween(from: number, to: number, visit: ChunkVisitor): void {
-    const { rest } = this;
     for (; from < to; from += CHUNK) {
       const slots = this.index.order.subarray(from, Math.min(to, from + CHUNK));
-      visit(this.isRestEverything ? slots : chunk.subarray(0, keepMembers(slots, rest, chunk)));
+      visit(this.isRestEverything ? slots : chunk.subarray(0, keepMembers(slots, this.rest, chunk)));
     }
   }
 

@@ -84,7 +84,8 @@ export abstract class Node implements Dependent {
     this.runs++;
     this.deltaBase = this.version;
     work(set);
-    if (set.changes > 0) this.version++;
+    if (set.isReplaced) this.restart();
+    else if (set.changes > 0) this.version++;
   }
 
   protected switchOff(isOff: boolean): void {

@@ -1,10 +1,11 @@
 import type { Catalog } from '../indexes/catalog.js';
 import type { Engine } from '../match/matcher.js';
-import type { Bits } from '../sets/bits.js';
-import { intersectAll } from '../sets/kernels.js';
+import { type Bits, copyWords } from '../sets/bits.js';
+import { intersectAll, keepAmong } from '../sets/kernels.js';
 import { grown } from '../sets/arrays.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
+import type { Store } from '../storage/store.js';
 import { Cursor, Node } from './node.js';
 
 const KINDS = { and: 'intersection', or: 'union', not: 'not' } as const;
@@ -53,10 +54,10 @@ export class OperatorNode extends Node {
     for (const operand of this.operands) if (!operand.isOff) on.push(operand.set.bits);
     const isOff = on.length === 0 && this.operands.length > 0;
     const operator = isOff ? 'and' : this.operator;
-    const live = this.rows.set.bits;
+
     this.run((set) => {
-      if (isWhole || changedWords > store.wordCount >> 2) combineAll(operator, live, on, set);
-      else combineWords(operator, live, on, set, changed, changedWords);
+      if (isWhole || changedWords > store.wordCount >> 2) combineAll(operator, store, on, set);
+      else combineWords(operator, store.live, on, set, changed, changedWords);
     });
     this.switchOff(isOff);
   }
@@ -67,12 +68,16 @@ export class OperatorNode extends Node {
   }
 }
 
-function combineAll(operator: Operator, live: Bits, operands: readonly Bits[], set: TrackedSet): void {
+function combineAll(operator: Operator, store: Store, operands: readonly Bits[], set: TrackedSet): void {
   const words = set.wordCount;
   const result = borrow(words);
-  intersectAll(result, live, operands, operator === 'and' ? 0 : -1, words);
-  // A union is the live rows that are not outside every operand.
-  if (operator === 'or') intersectAll(result, live, [result], -1, words);
+  if (operator === 'and') intersectAll(result, store.withLive(operands), words);
+  else {
+    copyWords(result, store.live, 0, words);
+    for (const operand of operands) keepAmong(result, operand, -1, 0, words);
+    // A union is the live rows that are not outside every operand.
+    if (operator === 'or') for (let word = 0; word < words; word++) result[word] ^= store.live[word];
+  }
   set.assignWords(result, 0, words);
   giveBack(result);
 }

@@ -6,6 +6,9 @@ import { copyWords, fillSlots } from '../sets/bits.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import { Node } from './node.js';
 
+/** Only operators read these nodes, and they have no use for a delta of many words, however few its slots. */
+const ANY_SHARE = 0;
+
 /**
  * A node that holds the slots, live or dead, that pass a test. As slots never change, a write only has it test the
  * new ones, and a delete does not concern it.
@@ -28,7 +31,7 @@ export abstract class PredicateNode extends Node {
       before?.();
       if (first >= store.length) return;
       bits[from] |= set.bits[from] & ~(-1 << first);
-      set.assignWords(bits, from, to);
+      set.assignWords(bits, from, to, ANY_SHARE);
     });
     giveBack(bits);
     this.tested = store.length;
@@ -42,7 +45,7 @@ export abstract class PredicateNode extends Node {
       const bits = borrow(words);
       copyWords(bits, this.set.bits, 0, words);
       index.toggle(spans, bits);
-      this.set.assignWords(bits, 0, words);
+      this.set.assignWords(bits, 0, words, ANY_SHARE);
       giveBack(bits);
     });
   }

@@ -4,6 +4,7 @@ import { toggleAll, toggleDifference } from '../sets/kernels.js';
 import { workspace } from '../sets/pool.js';
 import { radixSort, sortByIntegers } from '../sets/radix-sort.js';
 import type { NumberVector } from '../storage/number-vector.js';
+import type { Store } from '../storage/store.js';
 import { type Spans, stretchesOf, total } from './spans.js';
 
 /** Each checkpoint takes a bit per row, so 16 take half as much as the order itself. */
@@ -44,12 +45,21 @@ export class SortedIndex {
 
   /** The first position whose value is at least `value`. */
   startOf(value: number): number {
-    return partitionPoint(0, this.present, (position) => this.valueAt(position) < value);
+    return this.search(value, false);
   }
 
   /** The first position whose value is above `value`. */
   endOf(value: number): number {
-    return partitionPoint(0, this.present, (position) => this.valueAt(position) <= value);
+    return this.search(value, true);
+  }
+
+  /** The least and greatest values of the store's live rows, where they are finite and quick to find. */
+  extent({ size, length }: Store): number[] | undefined {
+    if (size < length || this.present === 0 || length - this.covered > 32) return undefined;
+    const values = [this.valueAt(0), this.valueAt(this.present - 1)];
+    for (let slot = this.covered; slot < length; slot++) values.push(this.vector.get(slot));
+    // Adding 0 turns -0 into 0.
+    return values.every(Number.isFinite) ? [Math.min(...values) + 0, Math.max(...values) + 0] : undefined;
   }
 
   /** About `count` evenly spread positions, both ends included. Like any span, they never part equal values. */
@@ -86,6 +96,20 @@ export class SortedIndex {
         toggleDifference(bits, checkpoints[fromCut], checkpoints[toCut], words);
       },
     });
+  }
+
+  /** Every step of a drag comes here, where `partitionPoint` would call a closure for each probe. */
+  private search(value: number, passesEqual: boolean): number {
+    const { order } = this;
+    const { data, unit } = this.vector;
+    let [from, to] = [0, this.present];
+    while (from < to) {
+      const middle = (from + to) >>> 1;
+      const probe = data[order[middle]] * unit;
+      if (probe < value || (passesEqual && probe === value)) from = middle + 1;
+      else to = middle;
+    }
+    return from;
   }
 
   private buildCheckpoints(): Bits[] {

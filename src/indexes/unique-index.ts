@@ -8,7 +8,8 @@ import type { Store } from '../storage/store.js';
 
 /**
  * Finds the live slot with a value. While values only rise, as counters and the codes of new strings do, the column
- * is its own index. The slots after that run go into a hash table, which holds the latest slot for each value.
+ * is its own index. The slots after that run go into a hash table, which holds one slot for each value. Either may
+ * name an old version of a row, and leads on to its latest, so an update that keeps the value adds nothing.
  */
 export class UniqueIndex {
   private readonly store: Store;
@@ -30,7 +31,7 @@ export class UniqueIndex {
     this.admitted = admitted;
   }
 
-  /** The live, admitted slot with this cell, or -1. */
+  /** The live slot with this cell, or -1. It misses values that have yet to be admitted. */
   find(cell: Scalar): number {
     if (this.indexed < this.admitted) this.indexUpTo(this.admitted);
     const value = this.column instanceof CodedColumn ? this.column.dictionary.find(cell) : (cell as number);
@@ -64,7 +65,11 @@ export class UniqueIndex {
     for (; this.indexed < end; this.indexed++) {
       const slot = this.indexed;
       if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
-      if (this.slotOf(this.vector.get(slot)) >= 0) return slot;
+      const value = this.vector.get(slot);
+      const hashed = this.latestWith(value, this.searchHashed(value));
+      const rising = this.latestWith(value, this.searchRising(value));
+      if ((hashed >= 0 && hashed !== slot) || (rising >= 0 && rising !== slot)) return slot;
+      if (hashed === slot || rising === slot) continue;
       if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
       this.put(slot);
     }
@@ -84,10 +89,20 @@ export class UniqueIndex {
   }
 
   private slotOf(value: number): number {
-    const hashed = this.used > 0 ? this.places[this.placeOf(value)] - 1 : -1;
-    if (hashed >= 0 && this.store.isLive(hashed)) return hashed;
-    const slot = this.searchRising(value);
-    return slot >= 0 && this.store.isLive(slot) ? slot : -1;
+    const slot = this.latestWith(value, this.searchHashed(value));
+    return slot >= 0 ? slot : this.latestWith(value, this.searchRising(value));
+  }
+
+  /** The live version of a slot's row, if it still has the slot's value; otherwise -1. */
+  private latestWith(value: number, slot: number): number {
+    const { store } = this;
+    if (slot < 0 || store.isLive(slot)) return slot;
+    const latest = store.lineage.latestAt(store.lineage.homeOf(slot));
+    return store.isLive(latest) && this.vector.get(latest) === value ? latest : -1;
+  }
+
+  private searchHashed(value: number): number {
+    return this.used > 0 ? this.places[this.placeOf(value)] - 1 : -1;
   }
 
   private searchRising(value: number): number {

@@ -3,7 +3,8 @@ import { type Plan, predicateOf, readResolved, windowOf } from '../query/plan.js
 import type { Term } from '../query/term.js';
 import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
-import { andWords, has, type Slots } from '../sets/bits.js';
+import { has, type Slots } from '../sets/bits.js';
+import { keepAmong } from '../sets/kernels.js';
 import { mapSlots, Projection } from '../storage/projection.js';
 import { ChoiceMatcher } from './choice-matcher.js';
 import { tagsMatcher, wordMatcher } from './label-matcher.js';
@@ -37,7 +38,7 @@ export function compile(catalog: Catalog, term: Term): Matcher {
       const found = catalog.custom(term.index).search(term.value);
       return {
         test: (slot) => has(found, slot),
-        narrow: (bits, from, to) => andWords(bits, found, from, to),
+        narrow: (bits, from, to) => keepAmong(bits, found, 0, from, to),
       };
     }
     case 'filter': {

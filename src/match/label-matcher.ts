@@ -5,7 +5,8 @@ import { lengthOf, type Spans } from '../indexes/spans.js';
 import type { WordTerm } from '../query/term.js';
 import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
-import { andWords, type Bits, keepWhere, type Slots } from '../sets/bits.js';
+import { type Bits, keepWhere, type Slots } from '../sets/bits.js';
+import { keepAmong } from '../sets/kernels.js';
 import type { Store } from '../storage/store.js';
 import { type Matcher, matcherOf } from './matcher.js';
 import { withTail } from './scalar-matcher.js';
@@ -38,7 +39,7 @@ class LabelMatcher implements Matcher {
     const postings = from === 0 && to === this.store.wordCount ? this.postings.forRead() : undefined;
     if (postings) {
       from = postings.covered >> 5;
-      andWords(bits, postings.bitsOf(this.spansIn(postings)), 0, from);
+      keepAmong(bits, postings.bitsOf(this.spansIn(postings)), 0, 0, from);
     }
     keepWhere(bits, from, to, (slot) => this.test(slot));
   }

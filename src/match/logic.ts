@@ -1,5 +1,6 @@
 import { symmetricDifference } from '../indexes/spans.js';
-import { andNotWords, type Bits, copyWords } from '../sets/bits.js';
+import { type Bits, copyWords } from '../sets/bits.js';
+import { keepAmong } from '../sets/kernels.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import type { Matcher } from './matcher.js';
 
@@ -8,7 +9,7 @@ function exclude(matcher: Matcher, bits: Bits, from: number, to: number): void {
   const matches = borrow(to);
   copyWords(matches, bits, from, to);
   matcher.narrow(matches, from, to);
-  andNotWords(bits, matches, from, to);
+  keepAmong(bits, matches, -1, from, to);
   giveBack(matches);
 }
 
@@ -44,7 +45,7 @@ export function matchAny(operands: readonly Matcher[]): Matcher {
       const unmatched = borrow(to);
       copyWords(unmatched, bits, from, to);
       for (const operand of operands) exclude(operand, unmatched, from, to);
-      andNotWords(bits, unmatched, from, to);
+      keepAmong(bits, unmatched, -1, from, to);
       giveBack(unmatched);
     },
   };

@@ -5,7 +5,7 @@ import { lengthOf, type Spans } from '../indexes/spans.js';
 import type { Field } from '../schema/field.js';
 import { concatSlots } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
-import { intersectAll } from '../sets/kernels.js';
+import { keepAmong } from '../sets/kernels.js';
 import { borrow, giveBack } from '../sets/pool.js';
 import type { Store } from '../storage/store.js';
 import type { Matcher, Spanned } from './matcher.js';
@@ -37,7 +37,7 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
       from = index.covered >> 5;
       const matches = borrow(from).fill(0, 0, from);
       index.toggle(this.spans(index), matches);
-      intersectAll(bits, bits, [matches], 0, from);
+      keepAmong(bits, matches, 0, 0, from);
       giveBack(matches);
     }
     if (from < to) this.scan(bits, from, to);

@@ -1,6 +1,6 @@
 import { isStream } from '../reactive/source.js';
 import { fail } from '../schema/errors.js';
-import { except, sharedBy } from './factoring.js';
+import { except, guardOf, sharedBy } from './factoring.js';
 import { isWindowed, type Plan } from './plan.js';
 import { ALL, allOf, columnsOf, conjunctsOf, extentOver, group, leavesOf, type Term } from './term.js';
 
@@ -52,12 +52,13 @@ export function intersect(plans: readonly Plan[]): Plan {
 export function unite(plans: readonly Plan[]): Plan {
   const operands = termsOfOperands(plans);
   const { before, after } = sharedBy(operands);
-  const branches = operands.map((terms) => allOf(except(except(terms, before), after)));
+  const own = operands.map((terms) => except(except(terms, before), after));
+  const branches = own.map(allOf);
   if (branches.every((branch) => branch === ALL)) return withTerms(plans[0], operands[0]);
   const alternatives: Term[] = [];
   for (const branch of branches)
     alternatives.push(...(branch.op === 'or' && branch.of.length > 0 ? branch.of : [branch]));
-  return withTerms(plans[0], [...before, group('or', alternatives), ...after]);
+  return withTerms(plans[0], [...before, ...guardOf(before, own), group('or', alternatives), ...after]);
 }
 
 export function subtract(plans: readonly Plan[]): Plan {

@@ -1,5 +1,5 @@
 import { keyOf } from './keys.js';
-import { holdsFilter, type Term } from './term.js';
+import { ALL, allOf, group, holdsFilter, isFilter, leavesOf, off, type Term } from './term.js';
 
 /* Finds the predicates that the operands of a set operator share. */
 
@@ -41,4 +41,27 @@ export function sharedBy(operands: readonly (readonly Term[])[]): { before: Term
   }
   const after = shared.filter((term) => holdsFilter(term) && !leadsOwn(term, chains));
   return { before: except(shared, after), after };
+}
+
+/** Every row while the predicate is on, and off with it. It calls no filter function. */
+function whileOn(leaf: Term): Term {
+  if (!isFilter(leaf)) return group('or', [leaf, group('not', [leaf])]);
+  if (leaf.op !== 'input') return ALL;
+  const parse = (emitted: unknown): Term => (leaf.param.parse(emitted).op === 'off' ? off([]) : ALL);
+  return { ...leaf, kind: 'match', reader: whileOn, param: { ...leaf.param, parse } };
+}
+
+/**
+ * A filter that moves before a union must still see only rows that pass the other predicates of one of its chains.
+ * This is the union with its own filters passing every row, so it changes no result.
+ */
+export function guardOf(before: readonly Term[], branches: readonly (readonly Term[])[]): Term[] {
+  if (!before.some(holdsFilter) || branches.some((terms) => terms.every(holdsFilter))) return [];
+  const relaxed = (term: Term): Term => (holdsFilter(term) ? group('or', leavesOf(term).map(whileOn)) : term);
+  return [
+    group(
+      'or',
+      branches.map((terms) => allOf(terms.map(relaxed))),
+    ),
+  ];
 }

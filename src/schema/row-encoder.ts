@@ -3,7 +3,7 @@ import { toInstant } from './dates.js';
 import { fail, show } from './errors.js';
 import type { Field } from './field.js';
 import type { Fields } from './fields.js';
-import { type Cell, equal } from './values.js';
+import { type Cell, equal, isPlainObject } from './values.js';
 
 export type AnyRow = Record<string, unknown>;
 
@@ -45,22 +45,37 @@ export class RowEncoder {
     return columns as Cell[][];
   }
 
-  /** Validates a patch once, and returns a function that applies it to a row's cells. */
-  patcher(patch: unknown): (cells: readonly Cell[], patched?: AnyRow) => Cell[] {
-    const values = this.read(checkRow(patch, undefined), undefined);
-    const changes: [Field, Cell][] = [];
-    for (const field of this.fields.all) {
-      if (values[field.index] !== undefined)
-        changes.push([field, encodeRaw(field, values[field.index], undefined)]);
+  /** Validates a patch. The cells that it leaves alone are `undefined`. */
+  encodePatch(patch: unknown): (Cell | undefined)[] {
+    const row = checkRow(patch, undefined);
+    const cells = new Array<Cell | undefined>(this.names.length);
+    // The properties of a class may be getters, which `for…in` does not list.
+    const values = isPlainObject(row) ? undefined : this.read(row, undefined);
+    for (const name of values ? this.names : Object.keys(row)) {
+      const field = this.allowsExtras ? this.fields.find(name) : this.fields.get(name);
+      const value = field && (values ? values[field.index] : row[name]);
+      if (value !== undefined) cells[field!.index] = encodeRaw(field!, value, undefined);
     }
-    const { key } = this.fields;
+    return cells;
+  }
 
+  /** Whether a patch could change a derived cell or the key, and so needs its `patcher`. */
+  isEntangled(changes: readonly (Cell | undefined)[]): boolean {
+    const { key } = this.fields;
+    return this.derived.length > 0 || (key !== undefined && changes[key.index] !== undefined);
+  }
+
+  /** Validates a patch once, and returns a function that applies it to a row's cells. */
+  patcher(
+    patch: unknown,
+    changes: readonly (Cell | undefined)[] = this.encodePatch(patch),
+  ): (cells: readonly Cell[], patched?: AnyRow) => Cell[] {
+    const { key } = this.fields;
     return (before, patched) => {
-      const cells = before.slice();
-      for (const [field, cell] of changes) {
+      const cells = before.map((cell, i) => (changes[i] === undefined ? cell : changes[i]));
+      for (const field of this.derived) {
         // A derived value may be sent back as it was read, as in `{ ...row, name }`.
-        if (!field.column.options.from) cells[field.index] = cell;
-        else if (!equal(cell, before[field.index]))
+        if (!equal(cells[field.index], before[field.index]))
           field.refuse(undefined, 'it is derived. Update its sources');
       }
       this.derive(cells, patched, undefined);

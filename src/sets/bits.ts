@@ -23,15 +23,33 @@ export function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
 }
 
-export function popcount(word: number): number {
+function countsPerNibble(word: number): number {
   const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
-  const nibbles = ((pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)) | 0;
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  return ((pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333)) | 0;
+}
+
+function countsPerByte(nibbles: number): number {
+  return (nibbles & 0x0f0f0f0f) + ((nibbles >>> 4) & 0x0f0f0f0f);
+}
+
+function sumOfBytes(bytes: number): number {
+  return Math.imul(bytes, 0x01010101) >>> 24;
+}
+
+export function popcount(word: number): number {
+  return sumOfBytes(countsPerByte(countsPerNibble(word)));
 }
 
 export function countBits(bits: Bits, from: number, to: number): number {
   let count = 0;
-  for (let word = from; word < to; word++) count += popcount(bits[word]);
+  let word = from;
+  for (; (to - word) % 4 > 0; word++) count += popcount(bits[word]);
+  for (; word < to; word += 4) {
+    // Counts per half byte reach 8 at most in two words, and counts per byte 32 in four.
+    const first = (countsPerNibble(bits[word]) + countsPerNibble(bits[word + 1])) | 0;
+    const second = (countsPerNibble(bits[word + 2]) + countsPerNibble(bits[word + 3])) | 0;
+    count = (count + sumOfBytes(countsPerByte(first) + countsPerByte(second))) | 0;
+  }
   return count;
 }
 
@@ -61,14 +79,6 @@ export function copyWords(target: Bits, source: Bits, from: number, to: number):
   // `subarray` allocates, which costs more than a short loop.
   if (to - from > 64) target.set(source.subarray(from, to), from);
   else for (let word = from; word < to; word++) target[word] = source[word];
-}
-
-export function andWords(target: Bits, source: Bits, from: number, to: number): void {
-  for (let word = from; word < to; word++) target[word] &= source[word];
-}
-
-export function andNotWords(target: Bits, source: Bits, from: number, to: number): void {
-  for (let word = from; word < to; word++) target[word] &= ~source[word];
 }
 
 /** The bits of one word's `mask` whose slots pass `test`. */

@@ -32,7 +32,7 @@ export function countCodes(counts: Int32Array, codes: NumberArray, slots: Slots,
 }
 
 /** Writes the value at each slot to `out`. */
-export function gather(values: NumberArray, slots: Slots, out: NumberArray): void {
+export function gather(values: NumberArray | Uint16Array, slots: Slots, out: NumberArray): void {
   let i = 0;
   for (; i < slots.length % 4; i++) out[i] = values[slots[i]];
   for (; i < slots.length; i += 4) {
@@ -85,37 +85,41 @@ export function toggleAll(bits: Bits, slots: Slots): void {
   }
 }
 
-/** Writes to `out` the first `words` words of `base` AND each operand, or with `invert` -1 each one's complement. */
+/** Keeps in words `[from, to)` of `bits` the slots that are in `other` or, with `invert` -1, that are not. */
+export function keepAmong(bits: Bits, other: Bits, invert: 0 | -1, from: number, to: number): void {
+  let word = from;
+  for (; (to - word) % 4 > 0; word++) bits[word] &= other[word] ^ invert;
+  for (; word < to; word += 4) {
+    const a = bits[word] & (other[word] ^ invert),
+      b = bits[word + 1] & (other[word + 1] ^ invert),
+      c = bits[word + 2] & (other[word + 2] ^ invert),
+      d = bits[word + 3] & (other[word + 3] ^ invert);
+    bits[word] = a;
+    bits[word + 1] = b;
+    bits[word + 2] = c;
+    bits[word + 3] = d;
+  }
+}
+
+/** Writes to `out` the first `words` words of the intersection of one or more sets. */
 export function intersectAll(
   out: Bits,
-  base: Bits,
-  operands: readonly Bits[],
-  invert: number,
+  [p, q = p, r = p, s = p, ...more]: readonly Bits[],
   words: number,
 ): void {
   let word = 0;
-  for (; word < words % 4; word++) {
-    let value = base[word];
-    for (let k = 0; k < operands.length; k++) value &= operands[k][word] ^ invert;
-    out[word] = value;
-  }
+  for (; word < words % 4; word++) out[word] = p[word] & q[word] & r[word] & s[word];
   for (; word < words; word += 4) {
-    let a = base[word],
-      b = base[word + 1],
-      c = base[word + 2],
-      d = base[word + 3];
-    for (let k = 0; k < operands.length; k++) {
-      const operand = operands[k];
-      a &= operand[word] ^ invert;
-      b &= operand[word + 1] ^ invert;
-      c &= operand[word + 2] ^ invert;
-      d &= operand[word + 3] ^ invert;
-    }
+    const a = p[word] & q[word] & r[word] & s[word],
+      b = p[word + 1] & q[word + 1] & r[word + 1] & s[word + 1],
+      c = p[word + 2] & q[word + 2] & r[word + 2] & s[word + 2],
+      d = p[word + 3] & q[word + 3] & r[word + 3] & s[word + 3];
     out[word] = a;
     out[word + 1] = b;
     out[word + 2] = c;
     out[word + 3] = d;
   }
+  for (const other of more) keepAmong(out, other, 0, 0, words);
 }
 
 /** Adds `sign` to the count of each of the first `length` keys. */

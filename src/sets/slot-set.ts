@@ -1,4 +1,4 @@
-import { type Bits, countBits, type Slots, unpack } from './bits.js';
+import { type Bits, countBits, popcount, type Slots } from './bits.js';
 
 /** Takes some of a set's slots. The list is only valid during the call. */
 export type ChunkVisitor = (slots: Slots) => void;
@@ -16,11 +16,44 @@ export const CHUNK_ROOM: number = CHUNK + 32;
 /** Shared by all visits, so a visitor must not start another. */
 export const chunk: Slots = new Int32Array(CHUNK_ROOM);
 
-export function eachChunk(bits: Bits, words: number, visit: ChunkVisitor): void {
-  for (let word = 0; word < words;) {
+/**
+ * Adds the slots of one word's bits to `chunk` from `at` on, and returns where they end. It writes four a turn,
+ * some of them junk, so that the loop seldom ends where the processor does not expect it to.
+ */
+export function addToChunk(mask: number, word: number, at: number): number {
+  const end = at + popcount(mask);
+  const top = (word << 5) + 31;
+  for (; mask !== 0; at = (at + 4) | 0) {
+    const second = mask & (mask - 1),
+      third = second & (second - 1),
+      fourth = third & (third - 1);
+    chunk[at] = top - Math.clz32(mask ^ second);
+    chunk[at + 1] = top - Math.clz32(second ^ third);
+    chunk[at + 2] = top - Math.clz32(third ^ fourth);
+    mask = fourth & (fourth - 1);
+    chunk[at + 3] = top - Math.clz32(fourth ^ mask);
+  }
+  return end;
+}
+
+/** Visits the slots in words `[from, to)`. */
+export function eachChunk(bits: Bits, from: number, to: number, visit: ChunkVisitor): void {
+  for (let word = from; word < to;) {
     let filled = 0;
-    for (; word < words && filled < CHUNK; word++) filled = unpack(bits[word], word, chunk, filled);
+    for (; word < to && filled < CHUNK; word++)
+      if (bits[word] !== 0) filled = addToChunk(bits[word], word, filled);
     if (filled > 0) visit(chunk.subarray(0, filled));
+  }
+}
+
+const run: Slots = new Int32Array(CHUNK);
+
+/** Visits the slots `[from, to)`. It leaves `chunk` alone, so it may be called during another visit. */
+export function eachSlot(from: number, to: number, visit: ChunkVisitor): void {
+  for (; from < to; from += CHUNK) {
+    const count = Math.min(CHUNK, to - from);
+    for (let i = 0; i < count; i++) run[i] = from + i;
+    visit(run.subarray(0, count));
   }
 }
 
@@ -29,7 +62,7 @@ export function setOfBits(bits: Bits, words: number, size?: number): SlotSet {
     get size() {
       return (size ??= countBits(bits, 0, words));
     },
-    each: (visit) => eachChunk(bits, words, visit),
+    each: (visit) => eachChunk(bits, 0, words, visit),
   };
 }
 

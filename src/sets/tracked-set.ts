@@ -7,12 +7,13 @@ import {
   NO_SLOTS,
   popcount,
   type Slots,
-  unpack,
   wordsFor,
 } from './bits.js';
-import { chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
+import { addToChunk, chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
 
 const SAMPLE = 256;
+/** Room for a delta is made for so many words at a time. */
+const BLOCK = 2048;
 
 /** Toggles that wait to be collected, and a bit per word that has any. Both are all zero between calls. */
 let pending: Bits = NO_SLOTS;
@@ -28,6 +29,8 @@ export class TrackedSet implements SlotSet {
   changes = 0;
   words: Int32Array = NO_SLOTS;
   masks: Int32Array = NO_SLOTS;
+  /** Whether the set has been replaced, and so has changed by more than its delta. */
+  isReplaced = false;
   /** Counted on demand; -1 while unknown. */
   private addedCount = -1;
   private removedCount = -1;
@@ -43,6 +46,7 @@ export class TrackedSet implements SlotSet {
     this.wordCount = wordCount;
     this.changes = 0;
     this.addedCount = -1;
+    this.isReplaced = false;
   }
 
   /** Makes room for `count` more changed words. */
@@ -60,8 +64,32 @@ export class TrackedSet implements SlotSet {
     this.changes += (mask | -mask) >>> 31;
   }
 
-  /** Takes over the words `[from, to)` of `source`. */
-  assignWords(source: Bits, from: number, to: number): void {
+  /**
+   * Takes over the words `[from, to)` of `source`. It keeps no delta where a sample shows that readers would
+   * rather start again: many words change, and so do more slots than `share` of those that the set then holds.
+   */
+  assignWords(source: Bits, from: number, to: number, share = 1): void {
+    if (this.isReplaced || (to - from > 4 * SAMPLE && this.wouldBeReplaced(source, from, to, share))) {
+      this.isReplaced = true;
+      this.sizeBefore = -1;
+    } else
+      for (let word = from; word < to; word += BLOCK)
+        this.noteChanges(source, word, Math.min(to, word + BLOCK));
+    copyWords(this.bits, source, from, to);
+  }
+
+  private wouldBeReplaced(source: Bits, from: number, to: number, share: number): boolean {
+    let [words, flipped, held] = [0, 0, 0];
+    for (let i = 0; i < SAMPLE; i++) {
+      const word = from + Math.floor((i * (to - from)) / SAMPLE);
+      words += +(source[word] !== this.bits[word]);
+      flipped += popcount(source[word] ^ this.bits[word]);
+      held += popcount(source[word]);
+    }
+    return words > SAMPLE / 4 && flipped >= held * share;
+  }
+
+  private noteChanges(source: Bits, from: number, to: number): void {
     this.reserve(to - from);
     const { bits, words, masks } = this;
     let word = from;
@@ -88,7 +116,6 @@ export class TrackedSet implements SlotSet {
       changes = atD + +(d !== 0);
     }
     this.changes = changes;
-    copyWords(bits, source, from, to);
   }
 
   /** Toggles slots in any order, at a cost that depends on their number. */
@@ -107,6 +134,11 @@ export class TrackedSet implements SlotSet {
     }
     this.reserve(Math.min(count, this.wordCount));
     for (let mark = 0; mark < markCount; mark++) {
+      while (
+        mark + 4 < markCount &&
+        (marks[mark] | marks[mark + 1] | marks[mark + 2] | marks[mark + 3]) === 0
+      )
+        mark += 4;
       for (let rest = marks[mark]; rest !== 0; rest &= rest - 1) {
         const word = (mark << 5) + lowestBit(rest);
         this.assign(word, this.bits[word] ^ toggles[word]);
@@ -144,7 +176,7 @@ export class TrackedSet implements SlotSet {
   }
 
   each(visit: ChunkVisitor): void {
-    eachChunk(this.bits, this.wordCount, visit);
+    eachChunk(this.bits, 0, this.wordCount, visit);
   }
 
   /** Visits the slots that the delta added (`sign` 1) or removed (-1). */
@@ -155,7 +187,7 @@ export class TrackedSet implements SlotSet {
     for (let i = 0; i < changes;) {
       let filled = 0;
       for (; i < changes && filled < CHUNK; i++) {
-        filled = unpack(masks[i] & (bits[words[i]] ^ invert), words[i], chunk, filled);
+        filled = addToChunk(masks[i] & (bits[words[i]] ^ invert), words[i], filled);
       }
       if (filled > 0) visit(chunk.subarray(0, filled));
     }

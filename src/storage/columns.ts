@@ -16,6 +16,11 @@ abstract class ColumnData {
     for (let i = 0; i < count; i++) this.push(cells[i]);
   }
 
+  /** Pushes the cell of a slot again. */
+  repeat(slot: number): void {
+    this.push(this.cell(slot));
+  }
+
   reserve(_length: number): void {}
 }
 
@@ -57,6 +62,10 @@ export class NumberColumn extends ColumnData {
     this.vector.reserve(length);
   }
 
+  override repeat(slot: number): void {
+    this.vector.repeat(slot);
+  }
+
   pick(slots: Slots): NumberColumn {
     return new NumberColumn(this.vector.pick(slots));
   }
@@ -83,6 +92,10 @@ export class CodedColumn extends ColumnData {
 
   override reserve(length: number): void {
     this.vector.reserve(length);
+  }
+
+  override repeat(slot: number): void {
+    this.vector.repeat(slot);
   }
 
   pick(slots: Slots): CodedColumn {

@@ -87,6 +87,12 @@ export class NumberVector {
     this.set(this.length++, value);
   }
 
+  /** Pushes the value at an index again. */
+  repeat(index: number): void {
+    if (this.length === this.data.length) this.reserve(this.length + 1);
+    this.data[this.length++] = this.data[index];
+  }
+
   pushAll(values: Float64Array): void {
     this.reserve(this.length + values.length);
     for (let from = 0; from < values.length; from += STAGE) {
@@ -99,8 +105,15 @@ export class NumberVector {
     }
   }
 
-  /** Overwrites a value below `length`. */
-  set(index: number, value: number): void {
+  /** Appends whole numbers from 0 up to `most`, to a vector without units. */
+  pushCodes(codes: Int32Array, most: number): void {
+    this.reserve(this.length + codes.length);
+    if (most > this.width.max) this.widenFor(most);
+    this.data.set(codes, this.length);
+    this.length += codes.length;
+  }
+
+  private set(index: number, value: number): void {
     const { width, unit } = this;
     if (width === DOUBLES || fits(value, unit, width)) this.data[index] = value / unit;
     else if (Number.isNaN(value)) {

@@ -2,6 +2,7 @@ import type { Field } from '../schema/field.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { equal } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
+import { gather } from '../sets/kernels.js';
 import { CodedColumn, NumberColumn } from './columns.js';
 import { objectMaker, type Reader } from './object-maker.js';
 import type { Store } from './store.js';
@@ -23,6 +24,9 @@ function valueReader(store: Store, field: Field): Reader {
 
 /** Selections differ from query to query, so only so many are kept. */
 const MOST_KEPT = 32;
+
+const PREFETCHED = 128;
+const sink = new Float64Array(PREFETCHED);
 
 /** Reads a store's slots as rows: the selected columns, or else whole rows or the caller's own objects. */
 export class Projection {
@@ -62,9 +66,15 @@ export class Projection {
 
   rows(slots: Slots): AnyRow[] {
     const { objects } = this;
-    if (!objects) return mapSlots(slots, this.row);
     const rows = new Array<AnyRow>(slots.length);
-    for (let i = 0; i < slots.length; i++) rows[i] = objects[slots[i]];
+    if (objects) for (let i = 0; i < slots.length; i++) rows[i] = objects[slots[i]];
+    else {
+      const { row } = this;
+      for (let i = 0; i < slots.length; i++) {
+        if (i % PREFETCHED === 0 && slots.length > 8) this.prefetch(slots.subarray(i, i + PREFETCHED));
+        rows[i] = row(slots[i]);
+      }
+    }
     return rows;
   }
 
@@ -84,6 +94,15 @@ export class Projection {
     const field = store.fields.get(name);
     if (field.family !== 'number') return mapSlots(slots, valueReader(store, field));
     return store.column<NumberColumn>(field).vector.gather(slots, new Float64Array(slots.length));
+  }
+
+  /** Reads scattered slots a column at a time, so that their cache misses overlap and the real reads find them. */
+  private prefetch(slots: Slots): void {
+    if (Math.abs(slots[slots.length - 1] - slots[0]) < 8 * slots.length) return;
+    for (const field of this.fields) {
+      const column = this.store.column(field);
+      if ('vector' in column) gather(column.vector.data, slots, sink);
+    }
   }
 
   /** Whether a row reads the same here as one does in another projection of the same columns. */

@@ -64,6 +64,11 @@ export class Store {
     return has(this.live, slot);
   }
 
+  /** The sets to intersect for the live rows that are in all of `sets`. */
+  withLive(sets: readonly Bits[]): readonly Bits[] {
+    return this.size === this.length && sets.length > 0 ? sets : [...sets, this.live];
+  }
+
   /** Reads a slot's numbers and codes in one go, so that their cache misses overlap and the real reads find them. */
   prefetch(slot: number): void {
     const { vectors } = this;
@@ -95,12 +100,16 @@ export class Store {
     this.live = grown(this.live, wordsFor(this.length + rows));
   }
 
-  /** Adds a live row, last in insertion order unless it succeeds the dead slot `predecessor`. */
-  append(cells: readonly Cell[], object?: AnyRow, predecessor = -1): void {
+  /** Adds a live row, last in insertion order unless it succeeds the dead slot `predecessor`, whose cells fill any gaps. */
+  append(cells: readonly (Cell | undefined)[], object?: AnyRow, predecessor = -1): void {
     checkLimit('rows', this.size + 1, 'rows');
     const { columns } = this;
     const slot = this.length++;
-    for (let i = 0; i < columns.length; i++) columns[i].push(cells[i]);
+    for (let i = 0; i < columns.length; i++) {
+      const cell = cells[i];
+      if (cell === undefined) columns[i].repeat(predecessor);
+      else columns[i].push(cell);
+    }
     this.objects?.push(object!);
     if (predecessor >= 0) this.lineage.succeed(predecessor, slot);
     if (slot >> 5 >= this.live.length) this.live = grown(this.live, this.wordCount);

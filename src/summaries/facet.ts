@@ -1,6 +1,6 @@
 import type { FacetRead } from '../query/reads.js';
 import type { Scalar } from '../schema/values.js';
-import { firstSorted } from '../sets/arrays.js';
+import { firstSorted, grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { mapSlots } from '../storage/projection.js';
 import { Aggregates } from './aggregates.js';
@@ -12,6 +12,12 @@ function groupsReaching(counts: Int32Array, floor: number): number[] {
   const groups = [];
   for (let group = 0; group < counts.length; group++) if (counts[group] >= floor) groups.push(group);
   return groups;
+}
+
+function listBuckets(groups: readonly number[], values: readonly unknown[], counts: Int32Array): object[] {
+  const buckets = new Array<object>(groups.length);
+  for (let i = 0; i < groups.length; i++) buckets[i] = { value: values[groups[i]], count: counts[groups[i]] };
+  return buckets;
 }
 
 export function facetView(scope: Scope, read: FacetRead): View {
@@ -34,9 +40,7 @@ export function facetView(scope: Scope, read: FacetRead): View {
     countOf(b) - countOf(a) || compareCells(field, values[a], values[b]);
   const bucket = (cell: Scalar | null, group: number): object => {
     const count = countOf(group);
-    return isPlain
-      ? { value: cell, count }
-      : aggregates.addTo({ value: field.decode(cell), count }, group, count);
+    return aggregates.addTo({ value: field.decode(cell), count }, group, count);
   };
   const sort = (groups: Slots): Slots => new Int32Array(mapSlots(groups, (group) => group).sort(compare));
 
@@ -56,10 +60,14 @@ export function facetView(scope: Scope, read: FacetRead): View {
     const changed = [tally.refresh(), listed !== tally && listed.refresh(), keep !== lastKeep];
     if (!changed.includes(true)) return UNCHANGED;
     lastKeep = keep;
-    ({ counts } = tally);
+    counts = grown(tally.counts, listed.counts.length);
 
-    const groups = read.limit < listed.counts.length ? largest() : lineup.sorted(listed.counts, compare);
-    if (keep.length === 0) return mapSlots(groups, (group) => bucket(values[group], group));
+    const groups =
+      read.limit < listed.counts.length ? largest() : lineup.sorted(listed.counts, counts, compare);
+    if (keep.length === 0)
+      return isPlain
+        ? listBuckets(groups, values, counts)
+        : groups.map((group) => bucket(values[group], group));
 
     return [...new Set([...groups.map((group) => values[group]), ...keep])]
       .map((cell) => ({ cell, group: dictionary.find(cell) }))

@@ -2,8 +2,8 @@ import type { Field } from '../schema/field.js';
 import { compareScalars, type Scalar } from '../schema/values.js';
 import { grown, type NumberArray } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
-import { gather, scatter } from '../sets/kernels.js';
-import { CHUNK_ROOM } from '../sets/slot-set.js';
+import { gather } from '../sets/kernels.js';
+import { CHUNK_ROOM, eachSlot } from '../sets/slot-set.js';
 import { CodedColumn, type NumberColumn, TagsColumn } from '../storage/columns.js';
 import { Dictionary } from '../storage/dictionary.js';
 import { NumberVector } from '../storage/number-vector.js';
@@ -21,9 +21,8 @@ export interface Assignment {
 export interface Grouping {
   readonly size: number;
   assign(slots: Slots): Assignment;
-  /** Each slot's group, where an array has it. With `isLazy`, it has 0 for a slot that `assign` has yet to see. */
-  stored?(): NumberArray;
-  readonly isLazy?: boolean;
+  /** Each slot's group, where an array has it. */
+  stored?(): NumberArray | undefined;
 }
 
 /** A group for each value of a column. */
@@ -56,31 +55,32 @@ export function computed(slots: Slots, groupOf: (slot: number) => number): Assig
   return { slots, groups };
 }
 
-/** Remembers in a narrow array what a grouping worked out. That must give each row one group, and never group 0. */
+/**
+ * Works out every row's group and keeps it in a narrow array, once asking row by row has cost a fair part of that.
+ * The grouping must give each row one group.
+ */
 export function remembered(store: Store, grouping: Grouping): Grouping {
   const known = new NumberVector();
-  const stored = (): NumberArray => {
-    known.reserve(store.length);
-    known.length = store.length;
+  let asked = 0;
+  const learn = (slots: Slots): void => {
+    known.pushCodes(grouping.assign(slots).groups.subarray(0, slots.length), grouping.size);
+  };
+  const stored = (): NumberArray | undefined => {
+    if (known.length < store.length) {
+      if (known.length === 0 && asked < store.length / 16) return undefined;
+      known.reserve(store.length);
+      eachSlot(known.length, store.length, learn);
+    }
     return known.data;
   };
   return {
     get size() {
       return grouping.size;
     },
-    isLazy: true,
     stored,
     assign(slots) {
-      if (stored()[slots[0]] !== 0) {
-        const recalled = gatherCodes(known, slots);
-        if (!recalled.groups.subarray(0, slots.length).includes(0)) return recalled;
-      }
-      const assignment = grouping.assign(slots);
-      const { groups } = assignment;
-      // This widens the array for the highest group, so that the rest need no check.
-      known.set(slots[0], grouping.size);
-      scatter(groups, slots, known.data);
-      return assignment;
+      asked += slots.length;
+      return stored() ? gatherCodes(known, slots) : grouping.assign(slots);
     },
   };
 }

@@ -1,79 +1,34 @@
 import type { BinRule } from '../query/bins.js';
 import type { HistogramRead } from '../query/reads.js';
+import type { Bin } from '../query/results.js';
 import type { Field } from '../schema/field.js';
 import { equal } from '../schema/values.js';
-import { partitionPoint } from '../sets/arrays.js';
-import type { Slots } from '../sets/bits.js';
+
 import type { NumberColumn } from '../storage/columns.js';
-import { Dictionary } from '../storage/dictionary.js';
+
 import type { NumberVector } from '../storage/number-vector.js';
 import { Aggregates } from './aggregates.js';
+import { BinGrouping } from './bin-grouping.js';
 import { edgesOver, type Scale, scaleOf } from './edges.js';
 import { Extreme } from './extreme.js';
-import { type Assignment, type Grouping, groupsFor, ONE_GROUP, remembered } from './grouping.js';
-import { chunkValues } from './measure.js';
+import { type Grouping, ONE_GROUP, remembered } from './grouping.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
-
-const OUTSIDE = 1;
-
-/** A group per bin, named by its lower edge, so that the row of bins can grow or shrink without a recount. */
-class BinGrouping implements Grouping {
-  edges: readonly number[] = [];
-  groupOfBin: readonly number[] = [];
-  private readonly vector: NumberVector;
-  private readonly domain: readonly number[];
-  private readonly lowerEdges = new Dictionary();
-
-  constructor(vector: NumberVector, domain: readonly number[] = [-Number.MAX_VALUE, Number.MAX_VALUE]) {
-    this.vector = vector;
-    this.domain = domain;
-    this.lowerEdges.intern('outside');
-  }
-
-  get size(): number {
-    return this.lowerEdges.size;
-  }
-
-  cover(edges: readonly number[]): void {
-    this.edges = edges;
-    this.groupOfBin = edges.slice(0, -1).map((edge) => this.lowerEdges.intern(edge));
-  }
-
-  assign(slots: Slots): Assignment {
-    const { edges, groupOfBin } = this;
-    const [low, high] = [this.domain[0], this.domain[this.domain.length - 1]];
-    const lastBin = groupOfBin.length - 1;
-    const binsPerUnit = groupOfBin.length / (edges[lastBin + 1] - edges[0]);
-    this.vector.gather(slots, chunkValues);
-    const groups = groupsFor(slots);
-    for (let i = 0; i < slots.length; i++) {
-      const value = chunkValues[i];
-      if (!(value >= low && value <= high)) {
-        groups[i] = OUTSIDE;
-        continue;
-      }
-      let bin = Math.min(lastBin, Math.max(0, ((value - edges[0]) * binsPerUnit) | 0));
-      if (value < edges[bin] || value >= edges[bin + 1]) bin = binOf(edges, value);
-      groups[i] = groupOfBin[bin];
-    }
-    return { slots, groups };
-  }
-}
-
-function binOf(edges: readonly number[], value: number): number {
-  return partitionPoint(1, edges.length - 1, (edge) => edges[edge] <= value) - 1;
-}
 
 /** Gives the least and greatest finite values of a column in the whole table; none if it has none. */
 function extentReader(scope: Scope, field: Field, vector: NumberVector): () => number[] {
-  const { extents, store } = scope.catalog;
+  const { catalog } = scope;
+  const { extents, store } = catalog;
   const ends = [new Extreme(vector, 1, true), new Extreme(vector, -1, true)];
   const tally = scope.tallyTable(ONE_GROUP, ends);
+  const measure = (): number[] => {
+    tally.refresh();
+    return tally.counts[0] > 0 ? ends.flatMap((end) => end.figureOf(0) ?? []) : [];
+  };
   return () => {
     if (extents.get(field)?.version !== store.version) {
-      tally.refresh();
-      const extent = tally.counts[0] > 0 ? ends.flatMap((end) => end.figureOf(0) ?? []) : [];
-      extents.set(field, { version: store.version, extent });
+      // An index spares the first pass. After a write, following deltas is the cheaper way.
+      const indexed = extents.has(field) ? undefined : catalog.sorted(field).current?.extent(store);
+      extents.set(field, { version: store.version, extent: indexed ?? measure() });
     }
     return extents.get(field)!.extent;
   };
@@ -83,47 +38,59 @@ export function histogramView(scope: Scope, read: HistogramRead): View {
   const { store } = scope.catalog;
   const field = store.fields.get(read.column);
   const { vector } = store.column<NumberColumn>(field);
-  const { decode } = field.column.codec;
   const readExtent = extentReader(scope, field, vector);
 
   const start = (rule: BinRule, scale: Scale | undefined) => {
-    const grouping = new BinGrouping(vector, rule.edges ?? rule.domain);
+    const bins = new BinGrouping(vector, rule.edges ?? rule.domain);
+    const grouping: Grouping = scope.isLive ? remembered(store, bins) : bins;
     const aggregates = new Aggregates(store, read.aggregates);
-    const tally = scope.tally(scope.isLive ? remembered(store, grouping) : grouping, aggregates.measures);
-    return { rule, scale, grouping, aggregates, tally, extent: undefined as readonly number[] | undefined };
+    return { rule, scale, bins, grouping, aggregates, tally: scope.tally(grouping, aggregates.measures) };
   };
   let state: ReturnType<typeof start> | undefined;
+  let covered: readonly number[] | undefined;
+  let shownEdges: unknown[] = [];
+
+  /** Says whether the edges have changed. */
+  const cover = (rule: BinRule, extent: readonly number[]): boolean => {
+    const [min, max] = (covered = extent);
+    const scale = rule.edges || extent.length === 0 ? undefined : scaleOf(field, rule, min, max);
+    const kept = state?.rule === rule && equal(scale, state.scale) ? state : undefined;
+    const old = kept?.bins.edges;
+    if (old && min >= old[0] && min < old[1] && max >= old.at(-2)! && max < old.at(-1)!) return false;
+    const edges = scale ? edgesOver(field, scale, min, max, rule.domain !== undefined) : extent;
+    kept?.bins.cover(edges);
+    // A row that is about to leave may lie beyond the new edges, so its group must be on record.
+    if (!kept?.grouping.stored?.()) (state = start(rule, scale)).bins.cover(edges);
+    shownEdges = edges.map((edge) => field.decode(edge));
+    return true;
+  };
 
   return () => {
     const rule = scope.read(read.bins);
     const extent = rule.edges ?? rule.domain ?? readExtent();
-    let hasNewEdges = false;
-    if (state?.rule !== rule || !equal(extent, state.extent)) {
-      const [min, max] = extent;
-      const scale = rule.edges || extent.length === 0 ? undefined : scaleOf(field, rule, min, max);
-      if (state?.rule !== rule || !equal(scale, state.scale)) state = start(rule, scale);
-      const { edges } = state.grouping;
-      hasNewEdges = !(min >= edges[0] && min < edges[1] && max >= edges.at(-2)! && max < edges.at(-1)!);
-      if (hasNewEdges)
-        state.grouping.cover(scale ? edgesOver(field, scale, min, max, rule.domain !== undefined) : extent);
-      state.extent = extent;
-    }
-
-    const { grouping, aggregates, tally } = state;
+    const hasNewEdges = (state?.rule !== rule || !equal(extent, covered)) && cover(rule, extent);
+    const { bins, aggregates, tally } = state!;
     if (!tally.refresh() && !hasNewEdges) return UNCHANGED;
-    const { counts } = tally;
-    const { edges } = grouping;
-    const { groupOfBin } = grouping;
-    const bins = new Array<object>(groupOfBin.length);
-    let x1 = decode && edges.length > 0 ? decode(edges[0] as never) : edges[0];
-    for (let bin = 0; bin < bins.length; bin++) {
-      const group = groupOfBin[bin];
-      const count = group < counts.length ? counts[group] : 0;
-      const x0 = x1;
-      x1 = decode ? decode(edges[bin + 1] as never) : edges[bin + 1];
-      bins[bin] =
-        read.aggregates.length > 0 ? aggregates.addTo({ x0, x1, count }, group, count) : { x0, x1, count };
-    }
-    return bins;
+    if (field.column.codec.decode) renewDecoded(field, shownEdges, bins.edges);
+    const result = listBins(shownEdges, bins.groupOfBin, tally.counts);
+    if (read.aggregates.length === 0) return result;
+    return result.map((bin, i) => aggregates.addTo(bin, bins.groupOfBin[i], bin.count));
   };
+}
+
+/** A `Date` is slow to make, so results share one until a subscriber changes it. Other objects are made anew. */
+function renewDecoded(field: Field, shown: unknown[], edges: Float64Array): void {
+  for (let i = 0; i < shown.length; i++) {
+    const edge = shown[i];
+    if (!(edge instanceof Date) || edge.getTime() !== edges[i]) shown[i] = field.decode(edges[i]);
+  }
+}
+
+function listBins(edges: readonly unknown[], groupOfBin: Int32Array, counts: Int32Array): Bin<unknown>[] {
+  const bins = new Array<Bin<unknown>>(groupOfBin.length);
+  for (let bin = 0; bin < bins.length; bin++) {
+    const group = groupOfBin[bin];
+    bins[bin] = { x0: edges[bin], x1: edges[bin + 1], count: group < counts.length ? counts[group] : 0 };
+  }
+  return bins;
 }

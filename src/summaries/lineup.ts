@@ -5,15 +5,20 @@ export class Lineup {
   private readonly groups: number[] = [];
   private isListed: Uint8Array = new Uint8Array(0);
 
-  /** Sorts by insertion, which takes one pass when little has moved, and hands over when much has. */
-  sorted(counts: Int32Array, compare: Compare): readonly number[] {
-    this.update(counts);
+  /** Largest count first. It sorts by insertion, which takes one pass when little has moved, and hands over when much has. */
+  sorted(listed: Int32Array, counts: Int32Array, compare: Compare): readonly number[] {
+    this.update(listed);
     const { groups } = this;
-    let budget = 4 * groups.length;
+    let budget = 16 * groups.length;
     for (let i = 1; i < groups.length; i++) {
       const group = groups[i];
+      const count = counts[group];
       let at = i;
-      for (; at > 0 && compare(groups[at - 1], group) > 0; at--) groups[at] = groups[at - 1];
+      for (; at > 0; at--) {
+        const ahead = groups[at - 1];
+        if (counts[ahead] > count || (counts[ahead] === count && compare(ahead, group) < 0)) break;
+        groups[at] = ahead;
+      }
       groups[at] = group;
       if ((budget -= i - at) < 0) return groups.sort(compare);
     }

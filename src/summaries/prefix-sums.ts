@@ -1,8 +1,9 @@
 import type { Gesture } from '../graph/gesture.js';
 import { Buckets } from '../indexes/buckets.js';
 import { grown } from '../sets/arrays.js';
-import { type Bits, lowestBit, NO_SLOTS, popcount, slotsOf } from '../sets/bits.js';
-import { CHUNK } from '../sets/slot-set.js';
+import { type Bits, countBits } from '../sets/bits.js';
+import { countAll, gather } from '../sets/kernels.js';
+import { CHUNK, CHUNK_ROOM, eachChunk } from '../sets/slot-set.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
 import type { Totals } from './totals.js';
 
@@ -10,7 +11,7 @@ import type { Totals } from './totals.js';
 const BUCKETING = 0.25;
 
 /** The buckets and groups of a run of slots, copied natively so that one tight loop serves every width. */
-const stagedBuckets = new Int32Array(CHUNK);
+const stagedBuckets = new Int32Array(CHUNK_ROOM);
 const stagedGroups = new Int32Array(CHUNK);
 
 /** Counts the staged slots that are in words `[from, to)` of `members`, each in the cell of its bucket and group. */
@@ -25,20 +26,16 @@ function countStaged(
   const cellAt = (at: number): number =>
     (Math.imul(stagedBuckets[at] >> shift, width) + stagedGroups[at]) | 0;
   for (let word = from; word < to; word++) {
-    let mask = members[word];
     const base = (word - from) << 5;
-    if (popcount(mask) < 12) for (; mask !== 0; mask &= mask - 1) cells[cellAt(base + lowestBit(mask))]++;
-    else {
-      for (let at = base; at < base + 32; at += 4, mask >>= 4) {
-        const a = cellAt(at),
-          b = cellAt(at + 1),
-          c = cellAt(at + 2),
-          d = cellAt(at + 3);
-        cells[a] += mask & 1;
-        cells[b] += (mask >> 1) & 1;
-        cells[c] += (mask >> 2) & 1;
-        cells[d] += (mask >> 3) & 1;
-      }
+    for (let at = base, mask = members[word]; mask !== 0; at += 4, mask >>>= 4) {
+      const a = cellAt(at),
+        b = cellAt(at + 1),
+        c = cellAt(at + 2),
+        d = cellAt(at + 3);
+      cells[a] += mask & 1;
+      cells[b] += (mask >> 1) & 1;
+      cells[c] += (mask >> 2) & 1;
+      cells[d] += (mask >> 3) & 1;
     }
   }
 }
@@ -59,7 +56,6 @@ export class PrefixSums {
   private width = 0;
   private progress = 0;
   private word = 0;
-  private hasMetUnassigned = false;
 
   constructor(gesture: Gesture, grouping: Grouping) {
     const { cuts } = (this.buckets = Buckets.of(gesture.index));
@@ -88,13 +84,7 @@ export class PrefixSums {
     if (this.word < words) return;
     const { sums, width } = this;
     for (let cell = width; cell < sums.length; cell++) sums[cell] += sums[cell - width];
-    // Looking for rows that have no group yet costs as much as counting, so that waits until some have turned up.
-    if (this.grouping.isLazy && sums[sums.length - width] > 0) {
-      sums.fill(0);
-      this.hasMetUnassigned = true;
-      this.progress = BUCKETING;
-      this.word = 0;
-    } else this.buckets = undefined;
+    this.buckets = undefined;
   }
 
   addTo(totals: Totals, fromCut: number, toCut: number): void {
@@ -107,22 +97,30 @@ export class PrefixSums {
   private count({ ofSlot }: Buckets, from: number, to: number): void {
     const { grouping, shift } = this;
     const { rest } = this.gesture;
-    const isStaged = grouping === ONE_GROUP || grouping.stored !== undefined;
-    const needsAssigning = !isStaged || this.hasMetUnassigned;
-    const members = needsAssigning ? slotsOf(rest, from, to) : NO_SLOTS;
-    const assignment = members.length > 0 ? grouping.assign(members) : undefined;
-    if (grouping.size > this.width) this.widen(grouping.size);
-    const cells = this.sums.subarray(this.width);
-
-    if (isStaged) {
+    const isDense = countBits(rest, from, to) > (to - from) * 12;
+    const stored = isDense ? grouping.stored?.() : undefined;
+    if (stored || (isDense && grouping === ONE_GROUP)) {
       stagedBuckets.set(ofSlot.subarray(from << 5, to << 5));
-      if (grouping === ONE_GROUP) stagedGroups.fill(0);
-      else stagedGroups.set(grouping.stored!().subarray(from << 5, to << 5));
-      countStaged(cells, this.width, shift, rest, from, to);
-    } else
-      assignment?.slots.forEach(
-        (slot, i) => cells[(ofSlot[slot] >> shift) * this.width + assignment.groups[i]]++,
-      );
+      if (stored) stagedGroups.set(stored.subarray(from << 5, to << 5));
+      else stagedGroups.fill(0);
+      return countStaged(this.cells(), this.width, shift, rest, from, to);
+    }
+    eachChunk(rest, from, to, (members) => {
+      const { slots, groups } = grouping.assign(members);
+      const cells = this.cells();
+      const { width } = this;
+      // Tags can make more pairs than fit a chunk.
+      const buckets = grown(stagedBuckets, slots.length);
+      gather(ofSlot, slots, buckets);
+      for (let i = 0; i < slots.length; i++) groups[i] += Math.imul(buckets[i] >> shift, width);
+      countAll(cells, groups, slots.length, 1);
+    });
+  }
+
+  /** A row of counts per bucket. */
+  private cells(): Int32Array {
+    if (this.grouping.size > this.width) this.widen(this.grouping.size);
+    return this.sums.subarray(this.width);
   }
 
   /** Some groupings find new groups as they meet rows. */

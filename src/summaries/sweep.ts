@@ -1,13 +1,6 @@
 import type { Gesture } from '../graph/gesture.js';
 import { Buckets } from '../indexes/buckets.js';
-import {
-  eachDifference,
-  lengthOf,
-  type Spans,
-  symmetricDifference,
-  total,
-  type Totaller,
-} from '../indexes/spans.js';
+import { eachDifference, type Spans, total, type Totaller } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
 import { PrefixSums } from './prefix-sums.js';
@@ -17,6 +10,10 @@ import { Totals } from './totals.js';
 const PROVEN = 3;
 /** The sums then take this many steps to build, or fewer if the steps are large. */
 const SLICES = 16;
+/** Testing one row in so many against the other operands costs as much as running the graph. */
+const GRAPH_PRICE = 12;
+
+const NO_CUTS = [0];
 
 /**
  * Group counts during a gesture, straight from the moving control's index. At first a step counts the rows between
@@ -30,42 +27,55 @@ export class Sweep {
   /** Where the control stood when `totals` were counted. */
   private spans: Spans;
   private matcher: Matcher;
+  private work = 0;
 
-  /** `counts` are those of the gesture as it stands. */
-  constructor(gesture: Gesture, grouping: Grouping, counts: Int32Array) {
+  constructor(gesture: Gesture, grouping: Grouping) {
     this.gesture = gesture;
     this.totals = new Totals(grouping);
-    this.totals.counts = counts.slice();
     this.spans = gesture.spans;
     this.matcher = gesture.matcher;
   }
 
-  counts(): Int32Array {
-    const { gesture, totals } = this;
-    const { spans, matcher } = gesture;
-    const travelled = lengthOf(symmetricDifference(this.spans, spans));
-    const rows = (from: number, to: number, sign: 1 | -1): void =>
-      gesture.eachBetween(from, to, (slots) => totals.update(slots, sign));
-    const sums = this.sums?.isWhole ? this.sums : undefined;
-    const countAnew = (totaller: Totaller): void =>
-      total(spans, sums?.cuts ?? [0], totals.counts.length >> 2, totaller);
-    let rowsAnew = 0;
-    countAnew({ rows: (from, to) => (rowsAnew += to - from), between() {} });
+  /** Takes over the counts of the gesture as it stands. */
+  adopt(counts: Int32Array): void {
+    this.totals.counts = counts.slice();
+    ({ spans: this.spans, matcher: this.matcher } = this.gesture);
+  }
 
-    if (travelled < rowsAnew) {
-      eachDifference(this.spans, spans, rows);
+  /** The counts after a move. Where the graph finds them sooner it gives none, and must then `adopt` those. */
+  counts(): Int32Array | undefined {
+    const { gesture, totals } = this;
+    const { spans, matcher, index } = gesture;
+    this.work = 0;
+    eachDifference(this.spans, spans, this.estimate.rows);
+    const travelled = this.work;
+    if (!this.sums?.isWhole && gesture.moves >= PROVEN) this.buildSums(travelled);
+    const cuts = this.sums?.isWhole ? this.sums.cuts : NO_CUTS;
+    const priceOfCuts = totals.counts.length >> 2;
+    this.work = 0;
+    total(spans, cuts, priceOfCuts, this.estimate);
+    if (Math.min(travelled, this.work) > index.covered / GRAPH_PRICE && !gesture.isRestEverything)
+      return undefined;
+
+    if (travelled < this.work) {
+      eachDifference(this.spans, spans, this.count.rows);
       totals.update(gesture.tail(this.matcher), -1);
     } else {
       totals.counts.fill(0);
-      countAnew({ rows, between: (from, to) => sums!.addTo(totals, from, to) });
+      total(spans, cuts, priceOfCuts, this.count);
     }
     totals.update(gesture.tail(matcher), 1);
     this.spans = spans;
     this.matcher = matcher;
-
-    if (!sums && gesture.moves >= PROVEN) this.buildSums(travelled);
     return totals.counts;
   }
+
+  private readonly estimate: Totaller = { rows: (from, to) => (this.work += to - from), between() {} };
+
+  private readonly count: Totaller = {
+    rows: (from, to, sign) => this.gesture.eachBetween(from, to, (slots) => this.totals.update(slots, sign)),
+    between: (fromCut, toCut) => this.sums!.addTo(this.totals, fromCut, toCut),
+  };
 
   private buildSums(travelled: number): void {
     const { gesture } = this;

@@ -31,8 +31,10 @@ export class LiveTally implements Tally {
     const { node } = cursor;
     const gesture =
       node instanceof IntersectionNode && totals.measures.length === 0 ? node.gesture() : undefined;
-    if (gesture && gesture === this.sweep?.gesture) {
-      this.counts = this.sweep.counts();
+    if (gesture !== this.sweep?.gesture) this.sweep = undefined;
+    const swept = this.sweep?.counts();
+    if (swept) {
+      this.counts = swept;
       return true;
     }
 
@@ -41,7 +43,7 @@ export class LiveTally implements Tally {
     else if (change === 'delta') totals.follow(node.set);
     const mayHaveChanged = change !== 'none' || this.counts !== totals.counts;
     this.counts = totals.counts;
-    this.sweep = gesture && new Sweep(gesture, totals.grouping, totals.counts);
+    if (gesture) (this.sweep ??= new Sweep(gesture, totals.grouping)).adopt(totals.counts);
     return mayHaveChanged;
   }
 }

@@ -27,7 +27,9 @@ export class Totals {
       this.counts[0] += sign * rows.length;
       return;
     }
-    if (rows.length === 0 || (this.measures.length === 0 && this.countStored(rows, sign))) return;
+    if (rows.length === 0) return;
+    const stored = this.measures.length === 0 && this.grouping.stored?.();
+    if (stored) return countCodes((this.counts = grown(this.counts, this.grouping.size)), stored, rows, sign);
     const { slots, groups } = this.grouping.assign(rows);
     const { size } = this.grouping;
     this.counts = grown(this.counts, size);
@@ -56,17 +58,5 @@ export class Totals {
     set.eachChanged(1, (slots) => this.update(slots, 1));
     set.eachChanged(-1, (slots) => this.update(slots, -1));
     if (this.measures.some((measure) => measure.isStale)) this.recount(set);
-  }
-
-  /** Counts straight from the grouping's array, if it has all of these rows there. */
-  private countStored(rows: Slots, sign: number): boolean {
-    const { grouping } = this;
-    const codes = grouping.stored?.();
-    if (!codes || (grouping.isLazy && codes[rows[0]] === 0)) return false;
-    const counts = (this.counts = grown(this.counts, grouping.size));
-    countCodes(counts, codes, rows, sign);
-    if (!grouping.isLazy || counts[0] === 0) return true;
-    countCodes(counts, codes, rows, -sign);
-    return false;
   }
 }

@@ -29,11 +29,12 @@ export class Edit {
     this.store.appendColumns(cells, count, objects);
   }
 
-  /** Gives a row a new version, which keeps its place in insertion order. */
-  replace(slot: number, cells: readonly Cell[], object: AnyRow | undefined): void {
+  /** Gives a row a new version, which keeps its place in insertion order and the cells that are not given. */
+  replace(slot: number, cells: readonly (Cell | undefined)[], object: AnyRow | undefined): void {
     const { store } = this;
     let isSame = !store.objects || store.objects[slot] === object;
-    for (let i = 0; isSame && i < cells.length; i++) isSame = equal(cells[i], store.columns[i].cell(slot));
+    for (let i = 0; isSame && i < cells.length; i++)
+      isSame = cells[i] === undefined || equal(cells[i], store.columns[i].cell(slot));
     if (isSame) return;
     this.delete(slot);
     store.append(cells, object, slot);

@@ -26,7 +26,7 @@ function distinct(view: View): View {
   const isSame = (result: unknown, before: unknown): boolean => {
     if (!Array.isArray(result) || !Array.isArray(before)) return equal(result, before);
     if (result.length !== before.length || !equal(result[witness], before[witness])) return false;
-    witness = result.findIndex((item, i) => !equal(item, before[i]));
+    witness = result.findIndex((item, i) => item !== before[i] && !equal(item, before[i]));
     if (witness >= 0) return false;
     witness = 0;
     return true;
@@ -34,9 +34,9 @@ function distinct(view: View): View {
   return () => {
     const result = view();
     if (result === UNCHANGED || isSame(result, last)) return UNCHANGED;
+    last = result;
     // Subscribers often sort or reverse the array that they are given.
-    last = Array.isArray(result) ? result.slice() : result;
-    return result;
+    return Array.isArray(result) ? result.slice() : result;
   };
 }
 

@@ -26,7 +26,7 @@ export function slotBy(catalog: Catalog, column: string, cell: Scalar): number {
   );
 }
 
-function targetsOf(query: Plan): Iterable<number> & ArrayLike<number> {
+function targetsOf(query: Plan): ArrayLike<number> {
   const plan = withCurrentValues((read) => resolve(query, read));
   guardWrite(plan);
   return slotsOfPlan(plan);
@@ -130,21 +130,23 @@ export class Writer {
     this.delete(old.subarray(passed));
   }
 
-  private update(slots: Iterable<number> & ArrayLike<number>, patch: unknown): number {
-    const { edit } = this;
+  private update(slots: ArrayLike<number>, patch: unknown): number {
+    const { edit, encoder } = this;
     const { store } = edit;
-    const apply = this.encoder.patcher(patch);
+    const cells = encoder.encodePatch(patch);
+    const apply = encoder.isEntangled(cells) && encoder.patcher(patch, cells);
     const changes =
       store.objects && Object.entries(patch as AnyRow).filter(([, value]) => value !== undefined);
-    for (const slot of slots) {
+    for (let i = 0; i < slots.length; i++) {
+      const slot = slots[i];
       const object = changes && patched(store.objects![slot], changes);
-      edit.replace(slot, apply(store.cellsOf(slot), object), object);
+      edit.replace(slot, apply ? apply(store.cellsOf(slot), object) : cells, object);
     }
     return slots.length;
   }
 
-  private delete(slots: Iterable<number> & ArrayLike<number>): number {
-    for (const slot of slots) this.edit.delete(slot);
+  private delete(slots: ArrayLike<number>): number {
+    for (let i = 0; i < slots.length; i++) this.edit.delete(slots[i]);
     return slots.length;
   }
 
