@@ -39,7 +39,7 @@ test('filters and pages a JSON file by keyboard, and restores the filters from t
   );
   const genres = countValues(shown.map((movie) => movie['Major Genre']));
   await expectCount(shown.length);
-  expect(await bucketsOf(page, 'Major Genre')).toEqual(genres);
+  await poll(() => bucketsOf(page, 'Major Genre')).toEqual(genres);
 
   await poll(() => decodeURIComponent(page.url())).toContain('"ste"');
   await page.reload();
@@ -52,11 +52,14 @@ test('filters and pages a JSON file by keyboard, and restores the filters from t
 
 test('turns pages by keyboard, and returns to the first when a filter changes', async () => {
   await control(page, 'Your file').setInputFiles(dataFile('movies.json'));
+  await expectCount(movies.length);
   await pressOn(page, page.getByRole('button', { name: 'Previous' }), 'Enter');
   await pressOn(page, page.getByRole('button', { name: 'Next' }), 'Enter');
-  expect((await rows()).map(([title]) => title)).toEqual(movies.slice(10, 20).map(({ Title }) => `${Title}`));
+  await poll(async () => (await rows()).map(([title]) => title)).toEqual(
+    movies.slice(10, 20).map(({ Title }) => `${Title}`),
+  );
   await box('Western').check();
-  expect(await position()).toMatch(/^1–10 of/);
+  await poll(position).toMatch(/^1–10 of/);
 });
 
 test('reads a dropped CSV, and applies saved filters when the file is opened again', async () => {
@@ -69,7 +72,7 @@ test('reads a dropped CSV, and applies saved filters when the file is opened aga
   await expectCount(3);
   await control(page, 'sold to').fill('2024-01-06');
   await control(page, 'price from').fill('2');
-  expect(await rows()).toEqual([['tea', '2.5', '2024-01-06']]);
+  await poll(rows).toEqual([['tea', '2.5', '2024-01-06']]);
 
   await poll(() => page.url()).toContain('price');
   await page.reload();
@@ -101,14 +104,24 @@ test('reads an Arrow file that another library wrote', async () => {
     ['owl', 1],
   ]);
   await box('wren').check();
-  expect((await barsOf(page, 'grams')).reduce((sum, count) => sum + count)).toBe(2);
+  await poll(async () => (await barsOf(page, 'grams')).reduce((sum, count) => sum + count)).toBe(2);
 });
 
 test('reads a Parquet file', async () => {
   await control(page, 'Your file').setInputFiles(dataFile('flights-3m.parquet'));
   await page.getByText('3,000,000 rows').waitFor();
+  await expectCount(3_000_000);
   await control(page, 'distance from').fill('4000');
   await expectCount((await loadFlights(3_000_000)).filter(({ distance }) => distance >= 4000).length);
+});
+
+test('opens another file while a large one is being read', async () => {
+  await control(page, 'Your file').setInputFiles(dataFile('flights-3m.parquet'));
+  await poll(() => page.workers().length).toBe(1);
+  await pick('orders.csv', ORDERS);
+  await expectCount(3);
+  await poll(() => page.workers().length).toBe(1);
+  expect(await alert()).toBe('');
 });
 
 test('names what is wrong with a bad file, and keeps the one on show', async () => {
@@ -133,6 +146,7 @@ test('names what is wrong with a bad file, and keeps the one on show', async () 
   }
   await box('tea').check();
   await expectCount(2);
+  await poll(() => page.workers().length).toBe(1);
 });
 
 test('asks which way to read dates that could be either', async () => {
@@ -158,11 +172,12 @@ test('shows markup, long ids and odd columns as they are', async () => {
 test('works in a narrow window, and says so when no rows match', () =>
   inNarrowWindow(page, async () => {
     await page.getByRole('button', { name: 'movies.json' }).click();
+    await expectCount(movies.length);
     await drag(page, 'IMDB Rating', 0.2, 0.5);
     const range = await rangeOf(page, 'IMDB Rating');
     await expectCount(movies.filter((movie) => within(movie['IMDB Rating'], range)).length);
     await tabTo(page, control(page, 'IMDB Votes from'));
     await page.keyboard.type('99999999');
-    expect(await position()).toBe('No rows match these filters.');
+    await poll(position).toBe('No rows match these filters.');
     expect(await rows()).toEqual([]);
   }));

@@ -1,18 +1,19 @@
-import type { Query, Table, TermJson } from 'rx-sluice';
+import type { TermJson } from 'rx-sluice';
 import { fromText } from 'rx-sluice/dom';
 import type { Observable } from 'rxjs';
 import { card, searchBox } from '../shared/element.js';
 import { facet } from '../shared/facet.js';
 import { histogram } from '../shared/histogram.js';
+import type { FileQuery, FileTable } from './open-file.js';
 
 const MOST_CHOICES = 50;
 
 export interface Control {
   element: HTMLElement;
   input$: Observable<unknown>;
-  narrow(query: Query): Query;
+  narrow(query: FileQuery): FileQuery;
   /** Starts drawing, given the query with every other control's filter. */
-  follow?: (others: Query) => void;
+  follow?: (others: FileQuery) => void;
 }
 
 function rangeControl(name: string, isDate: boolean, saved?: TermJson): Control {
@@ -53,12 +54,16 @@ function textControl(name: string, byWord: boolean, saved?: TermJson): Control {
 }
 
 /** The control that suits a column, set to a term of a saved view. A JSON column has none. */
-export function controlFor(table: Table, name: string, saved?: TermJson): Control | undefined {
+export async function controlFor(
+  table: FileTable,
+  name: string,
+  saved?: TermJson,
+): Promise<Control | undefined> {
   const { family } = table.schema[name];
   if (family === 'json') return undefined;
   if (family === 'number' || family === 'ordinal') return rangeControl(name, family === 'ordinal', saved);
   if (family !== 'text' && family !== 'string') return choiceControl(name, saved);
-  const values = table.facet(name, { limit: MOST_CHOICES + 1 });
+  const values = await table.facet(name, { limit: MOST_CHOICES + 1 });
   const isFewAndRepeated = values.length <= MOST_CHOICES && values[0].count > 1;
   return isFewAndRepeated ? choiceControl(name, saved) : textControl(name, family === 'text', saved);
 }

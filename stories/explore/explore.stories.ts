@@ -7,7 +7,7 @@ import { readAddress } from './address.js';
 import { csvSettings } from './csv-settings.js';
 import './explore.css';
 import { explorer } from './explorer.js';
-import { EXTENSIONS, readFile } from './read-file.js';
+import { EXTENSIONS, openFile } from './open-file.js';
 
 export default { title: 'Explore' } satisfies Meta;
 
@@ -27,30 +27,30 @@ export const YourOwnFile: StoryObj = story(
     const status = h('p', { role: 'status', class: 'muted' });
     const view = h('div', { class: 'stack' });
     const settings = csvSettings();
-    let shown = new AbortController();
-    let attempts = 0;
-    onLeave(() => shown.abort());
+    let shown: AbortController | undefined;
+    let latest: AbortController | undefined;
+    onLeave(() => [shown, latest].forEach((attempt) => attempt?.abort()));
 
     /** The file on show stays until another has been read in full. */
     async function open(name: string, source: Blob | URL): Promise<void> {
-      const attempt = ++attempts;
-      const isStale = (): boolean => attempt !== attempts || signal.aborted;
+      if (latest !== shown) latest?.abort();
+      const attempt = (latest = new AbortController());
       settings.element.onchange = () => void open(name, source);
       warn('');
       view.dataset.reading = `Reading ${name}…`;
       try {
         const blob = source instanceof URL ? await (await download(source)).blob() : source;
-        const table = await readFile(new File([blob], name), settings.read());
-        if (isStale()) return;
-        shown.abort();
-        shown = new AbortController();
-        shown.signal.onabort = () => table.dispose();
-        status.textContent = `${name}: ${formatNumber(table.count())} rows`;
-        view.replaceChildren(...explorer(table, name, shown.signal, warn));
+        const table = await openFile(new File([blob], name), settings.read(), attempt.signal);
+        const count = await table.count();
+        view.replaceChildren(...(await explorer(table, name, attempt.signal, warn)));
+        status.textContent = `${name}: ${formatNumber(count)} rows`;
+        shown?.abort();
+        shown = attempt;
       } catch (error) {
-        if (!isStale()) warn(`Could not read ${name}. ${(error as Error).message}`);
+        if (!attempt.signal.aborted) warn(`Could not read ${name}. ${(error as Error).message}`);
+        attempt.abort();
       }
-      if (!isStale()) delete view.dataset.reading;
+      if (latest === attempt) delete view.dataset.reading;
     }
 
     const openFirst = ([file]: Iterable<File> = []): void => void (file && open(file.name, file));

@@ -1,8 +1,9 @@
-import type { Query, Table, TermJson } from 'rx-sluice';
+import type { TermJson } from 'rx-sluice';
 import { debounceTime, fromEvent, merge, takeUntil } from 'rxjs';
 import { h } from '../shared/element.js';
 import { readAddress, writeAddress } from './address.js';
-import { controlFor } from './controls.js';
+import { type Control, controlFor } from './controls.js';
+import type { FileQuery, FileTable } from './open-file.js';
 import { pagedList } from './paged-list.js';
 
 function columnOf(term: TermJson): string | undefined {
@@ -10,7 +11,7 @@ function columnOf(term: TermJson): string | undefined {
 }
 
 /** The filters that the address holds for this file. `fromJSON` checks them against the table. */
-function savedTerms(table: Table, fileName: string, warn: (message: string) => void): TermJson[] {
+function savedTerms(table: FileTable, fileName: string, warn: (message: string) => void): TermJson[] {
   const { file, view } = readAddress();
   try {
     return file === fileName && view ? table.fromJSON(view).toJSON().where : [];
@@ -21,23 +22,21 @@ function savedTerms(table: Table, fileName: string, warn: (message: string) => v
 }
 
 /** A control for each column of any table, and its rows. The address follows the filters until `signal` aborts. */
-export function explorer(
-  table: Table,
+export async function explorer(
+  table: FileTable,
   fileName: string,
   signal: AbortSignal,
   warn: (message: string) => void,
-): Node[] {
+): Promise<Node[]> {
   const names = Object.keys(table.schema);
   const saved = savedTerms(table, fileName, warn);
-  const controls = names.flatMap((name) => {
-    const control = controlFor(
-      table,
-      name,
-      saved.find((term) => columnOf(term) === name),
-    );
-    return control ? { name, ...control } : [];
-  });
-  const shown = controls.reduce<Query>((query, control) => control.narrow(query), table);
+  const controls: (Control & { name: string })[] = [];
+  for (const name of names) {
+    const term = saved.find((candidate) => columnOf(candidate) === name);
+    const control = await controlFor(table, name, term);
+    if (control) controls.push({ name, ...control });
+  }
+  const shown = controls.reduce<FileQuery>((query, control) => control.narrow(query), table);
   const applied = new Set(shown.toJSON().where.map((term) => JSON.stringify(term)));
   if (saved.some((term) => !applied.has(JSON.stringify(term))))
     warn('The address holds filters that these controls cannot show. Only those on show apply.');

@@ -1,8 +1,9 @@
-import { combine, type Query } from 'rx-sluice';
+import { combine } from 'rx-sluice';
 import { renderList } from 'rx-sluice/dom';
 import { BehaviorSubject, type Observable } from 'rxjs';
 import { button, h } from '../shared/element.js';
 import { formatWindow } from '../shared/format.js';
+import type { FileQuery } from './open-file.js';
 
 const PAGE = 10;
 
@@ -12,7 +13,7 @@ function cellText(value: unknown): string {
 }
 
 /** The rows of a query, a page at a time. It returns to the first page when `refiltered$` emits. */
-export function pagedList(query: Query, names: string[], refiltered$: Observable<unknown>): HTMLElement {
+export function pagedList(query: FileQuery, names: string[], refiltered$: Observable<unknown>): HTMLElement {
   const offset$ = new BehaviorSubject(0);
   refiltered$.subscribe(() => offset$.next(0));
 

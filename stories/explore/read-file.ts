@@ -21,19 +21,19 @@ async function readParquet({ buffer }: Uint8Array<ArrayBuffer>): Promise<Table> 
 
 type Reader = (bytes: Uint8Array<ArrayBuffer>, csv: CsvOptions) => Table | Promise<Table>;
 
-const READERS = new Map<string, Reader>([
-  ['.csv', fromCsv],
-  ['.tsv', fromCsv],
-  ['.json', readJson],
-  ['.arrow', (bytes) => fromArrow(bytes)],
-  ['.parquet', readParquet],
-]);
+const READERS = {
+  '.csv': fromCsv,
+  '.tsv': fromCsv,
+  '.json': readJson,
+  '.arrow': (bytes) => fromArrow(bytes),
+  '.parquet': readParquet,
+} satisfies Record<string, Reader>;
 
-export const EXTENSIONS = [...READERS.keys()];
+export type Extension = keyof typeof READERS;
 
 export async function readFile(file: File, csv: CsvOptions): Promise<Table> {
-  const read = READERS.get(file.name.slice(file.name.lastIndexOf('.')).toLowerCase());
-  if (!read) throw new Error(`Choose a file whose name ends in one of ${EXTENSIONS.join(', ')}.`);
+  const read: Reader | undefined = READERS[/\.\w+$/.exec(file.name.toLowerCase())?.[0] as Extension];
+  if (!read) throw new Error(`Choose a file whose name ends in one of ${Object.keys(READERS).join(', ')}.`);
   if (file.size === 0) throw new Error('The file is empty.');
   const table = await read(new Uint8Array(await file.arrayBuffer()), csv);
   if (!table.exists()) throw new Error('The file has no rows.');
