@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { openStore } from 'rx-sluice/store';
+import { Cluster } from 'ioredis';
+import { column } from 'rx-sluice';
+import { openStore, type StoreBackend, type Swap } from 'rx-sluice/store';
 import { valkey } from 'rx-sluice/store/valkey';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { connectTo, startValkey } from '../../scripts/valkey.js';
+import { bucketOf, DELETIONS_KEPT } from '../../src/store/valkey/key-space.js';
 import { sluice } from './command.js';
 import { conformance } from './conformance.js';
 import fixture from './fixtures/valkey-1.json' with { type: 'json' };
 import { expectFixtureOpens } from './format.js';
-import { runCase } from './support.js';
+import { eventually, repeat, runCase, social } from './support.js';
 
 describe.each([
   ['one server', 1, false],
@@ -31,6 +34,66 @@ describe.each([
     const { stdout } = await sluice('relayout', 'users', '--url', url, '--dry-run');
     expect(stdout).toBe('Would convert 1 of 4 in users.\n');
     await expectFixtureOpens({ backend: valkey(connection) });
+  });
+
+  async function openPair(backend: StoreBackend) {
+    const pair = await Promise.all([0, 1].map(() => openStore(social('embed'), { backend, runJobs: false })));
+    onTestFinished(async () => void (await Promise.all(pair.map((db) => db.close()))));
+    return pair;
+  }
+
+  it('loses no concurrent update on a client that gives numbers as text', async () => {
+    const client =
+      connection instanceof Cluster
+        ? connection.duplicate([], { redisOptions: { stringNumbers: true } })
+        : connection.duplicate({ stringNumbers: true });
+    onTestFinished(() => client.disconnect());
+    const pair = await openPair(valkey(client, { prefix: randomUUID() }));
+    await pair[0].users.put({ id: 'a' });
+    await Promise.all(pair.map((db, i) => db.users.update('a', { [`by${i}`]: true })));
+    expect(await pair[0].users.get('a')).toEqual({ id: 'a', by0: true, by1: true });
+  });
+
+  it('answers a swap that is sent twice as it did at first, also if it removed its entry', async () => {
+    const real = valkey(connection, { prefix: randomUUID() });
+    const [db] = await openPair({
+      async open(host) {
+        const storage = await real.open(host);
+        const swap = storage.swap.bind(storage);
+        return Object.assign(storage, {
+          swap: (key: string, change: Swap) => swap(key, change).then(() => swap(key, change)),
+        });
+      },
+    });
+    await db.users.put({ id: 'a' });
+    expect([await db.users.delete('a'), await db.users.delete('a')]).toEqual([true, false]);
+  });
+
+  it('lists a bounded number of deletions, and a live table that missed more still catches up', async () => {
+    const prefix = randomUUID();
+    const real = valkey(connection, { prefix });
+    let stall = Promise.resolve();
+    const [reader, writer] = await openPair({
+      async open(host) {
+        const storage = await real.open(host);
+        const watch = storage.watch.bind(storage);
+        storage.watch = (collection, notify) =>
+          watch(collection, (...news) => stall.then(() => notify(...news)));
+        return storage;
+      },
+    });
+    const ids = Array.from({ length: 40_000 }, (_, id) => id).filter((id) => bucketOf(`users:${id}`) === 0);
+    await Promise.all(ids.map((id) => writer.users.put({ id })));
+    const table = await reader.users.live({ id: column.number({ key: true }) });
+    expect(table.count()).toBeGreaterThan(2 * DELETIONS_KEPT);
+
+    let resume = () => {};
+    stall = new Promise((resolve) => (resume = resolve));
+    await repeat(ids.length - 1, (i) => writer.users.delete(ids[i]));
+    resume();
+    await eventually(() => table.toArray(), [{ id: ids.at(-1) }]);
+    expect(await connection.zcard(`{${prefix}:0}g/users`)).toBe(DELETIONS_KEPT);
+    expect(await connection.ttl(`{${prefix}:0}e/users:${ids[0]}`)).not.toBe(-1);
   });
 
   it.each(Object.keys(conformance))('%s', (name) => {

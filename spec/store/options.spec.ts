@@ -41,6 +41,7 @@ describe('openStore', () => {
     ['a path and a back end', { path: './data', backend: memory() }],
     ['a bare database', { backend: new MemoryLevel() }],
     ['a policy that is no function', { policy: 'embed' }],
+    ['text as runJobs', { runJobs: 'false' }],
     ['a negative delay', { jobDelay: -1 }],
   ])('refuses %s', (_, options) =>
     expect(openStore(social(), options as never)).rejects.toMatchObject({ code: 'INVALID_VALUE' }),
@@ -51,9 +52,18 @@ describe('openStore', () => {
     const db = await openStore(social(), { path });
     await expect(openStore(social(), { path })).rejects.toMatchObject({
       code: 'BACKEND_FAILED',
-      message: expect.stringContaining('lock'),
+      message: expect.stringContaining('Close that one first'),
     });
     await db.close();
+  });
+
+  it('does not blame the back end for a bad option of relayoutAll, and counts a repeated id once', async () => {
+    const db = await openStore(social());
+    await addStar(db, 1);
+    for (const options of [{ dryRun: 'no' }, { onProgress: 1 }, { onProgress: () => JSON.parse('{') }]) {
+      await refused(() => db.users.relayoutAll(options as never), 'INVALID_VALUE');
+    }
+    expect(await db.users.relayoutAll({ ids: [0, 0] })).toMatchObject({ total: 1, found: 1 });
   });
 
   it('rejects a write that the back end fails, but not one that is stored and only lacks its copies', async () => {

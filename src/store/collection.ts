@@ -3,7 +3,7 @@ import { fail, show } from '../schema/errors.js';
 import type { Schema } from '../schema/types.js';
 import { checkLayout, type Definition } from './definition.js';
 import type { Engine } from './engine.js';
-import { checkOptions } from './failures.js';
+import { checkOptions } from './options.js';
 import { decodeHead } from './head.js';
 import { checkStoreLimit } from './limits.js';
 import { follow } from './live.js';
@@ -116,7 +116,7 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
         checkStoreLimit('recordLength', data.length, 'characters in a record');
         return (draft) => {
           draft.write(data);
-          draft.linkTo(this.#definition.targetsOf(record ?? {}));
+          draft.linkTo(this.#definition.targetsOf(record ?? {}, data));
           planner.pin(draft, pin);
           if (old && data) planner.noteUpdate(draft, readCount);
           else planner.reset(draft);

@@ -1,4 +1,5 @@
 const WIDTH = 128;
+const LARGEST_GROUP = 1024;
 
 /** Maps a limited number of items at a time. It rejects only once nothing is running. */
 export async function mapInWaves<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
@@ -12,9 +13,30 @@ export async function mapInWaves<T, R>(items: readonly T[], work: (item: T) => P
   return results;
 }
 
-export function* waves<T>(items: readonly T[]): Generator<T[]> {
-  for (let start = 0; start < items.length; start += WIDTH) yield items.slice(start, start + WIDTH);
+export function* waves<T>(items: readonly T[], width: number = WIDTH): Generator<T[]> {
+  for (let start = 0; start < items.length; start += width) yield items.slice(start, start + width);
 }
+
+/** Serves calls in groups, one group at a time: those made while one is being served form the next. */
+export function inGroups<T, R>(serve: (items: T[]) => Promise<R[] | void>): (item: T) => Promise<R> {
+  let open: { items: T[]; results: Promise<R[] | void> } | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+  return (item) => {
+    if (!open || open.items.length === LARGEST_GROUP) {
+      const items: T[] = [];
+      const results = last.then(() => {
+        if (open?.items === items) open = undefined;
+        return serve(items);
+      });
+      open = { items, results };
+      last = results.then(ignore, ignore);
+    }
+    const index = open.items.push(item) - 1;
+    return open.results.then((results) => results?.[index] as R);
+  };
+}
+
+function ignore(): void {}
 
 export type Lock = <T>(key: string, work: () => Promise<T>) => Promise<T>;
 

@@ -24,12 +24,8 @@ export function decodeSlot(text: string): Slot {
   };
 }
 
-/** For back ends that keep a record's slots in one piece. */
-export function withChanges(slots: Entry['slots'] | undefined, changes: Swap['slots']): Entry['slots'] {
-  if (slots && !changes?.size) return slots;
-  const result = new Map(slots);
-  changes?.forEach((text, target) => (text === undefined ? result.delete(target) : result.set(target, text)));
-  return result;
+export function applyChanges(slots: Map<string, string>, changes: Swap['slots']): void {
+  changes?.forEach((text, target) => (text === undefined ? slots.delete(target) : slots.set(target, text)));
 }
 
 /** The slots of one record, by target key, being changed. */
@@ -44,7 +40,9 @@ export class Copies {
   }
 
   targets(): Iterable<string> {
-    return withChanges(this.stored, this.changes).keys();
+    const slots = new Map(this.stored);
+    applyChanges(slots, this.changes);
+    return slots.keys();
   }
 
   get(target: string): Slot | undefined {

@@ -1,7 +1,7 @@
 import { fail, show } from '../schema/errors.js';
 import { frozenJson } from '../schema/json.js';
 import { isPlainObject } from '../schema/values.js';
-import { checkOptions } from './failures.js';
+import { checkOptions } from './options.js';
 import { isId, keyOf } from './keys.js';
 import { checkStoreLimit } from './limits.js';
 import type { CollectionSchema, Id, LayoutSetting, StoredRecord, StoreSchemas } from './types.js';
@@ -16,6 +16,8 @@ export type Definitions = ReadonlyMap<string, Definition>;
 
 const SETTINGS: readonly unknown[] = ['auto', 'embed', 'reference'];
 const NAME = /^\p{L}[\p{L}\p{N}_.-]*$/u;
+/** Changing a copy rewrites its holder, so a record with more characters of JSON than this holds none. */
+const LONGEST_HOLDER = 65_536;
 const RESERVED = ['settled', 'stats', 'close', 'then'];
 
 export function checkLayout(
@@ -99,8 +101,9 @@ export class Definition {
     return Object.fromEntries(given.map(([field, value]) => [field, this.checkField(field, value)]));
   }
 
-  /** The keys that a record links to, each once. */
-  targetsOf(record: StoredRecord): Set<string> {
+  /** The keys that a record, whose JSON is `data`, keeps slots for. */
+  targetsOf(record: StoredRecord, data: string): Set<string> {
+    if (data.length > LONGEST_HOLDER) return new Set();
     return new Set(this.links.flatMap((link) => idsIn(record, link).map((id) => keyOf(link.to, id))));
   }
 

@@ -1,6 +1,15 @@
 import type { Entry, Swap } from './backend.js';
 import { Copies } from './copies.js';
-import { dataIn, encodeHead, type Head, isDirty, type LinkChange, type State, stateIn } from './head.js';
+import {
+  blankState,
+  dataIn,
+  encodeHead,
+  type Head,
+  isDirty,
+  type LinkChange,
+  type State,
+  stateIn,
+} from './head.js';
 import { collectionOf } from './keys.js';
 
 /** One key's entry, being changed. Its methods are the atomic steps of the protocol. */
@@ -14,11 +23,14 @@ export class Draft implements Head {
   private readonly entry: Entry | undefined;
   private readonly referrers = new Map<string, boolean>();
 
-  constructor(key: string, entry: Entry | undefined) {
+  /** Without an entry, versions and tokens count up from `floor`. */
+  constructor(key: string, entry: Entry | undefined, floor: number = 0) {
+    const state = entry ? stateIn(entry.head) : blankState(floor);
+    state.links = entry?.links ?? 0;
     this.key = key;
     this.entry = entry;
-    this.before = { state: { ...stateIn(entry?.head), links: entry?.links ?? 0 }, data: dataIn(entry?.head) };
-    this.state = { ...this.before.state };
+    this.before = { state, data: dataIn(entry?.head) };
+    this.state = { ...state };
     this.data = this.before.data;
     this.copies = new Copies(entry?.slots, this.state);
   }
@@ -85,7 +97,7 @@ export class Draft implements Head {
   /** What to store, or `undefined` if nothing has changed. */
   toSwap(stamp: string): Swap | undefined {
     const { before, copies, referrers, state } = this;
-    const isSame = copies.changes.size === 0 && referrers.size === 0;
+    const isSame = !this.isWritten && copies.changes.size === 0 && referrers.size === 0;
     if (isSame && JSON.stringify(state) === JSON.stringify(before.state)) return undefined;
     return {
       expected: this.entry?.stamp,
@@ -95,6 +107,9 @@ export class Draft implements Head {
       referrers,
       dirty: isDirty(state) === isDirty(before.state) ? undefined : isDirty(state),
       collection: this.isWritten ? collectionOf(this.key) : undefined,
+      isDeletion: this.isWritten && !this.data,
+      startsAt: this.entry ? undefined : before.state.version,
+      endsAt: this.data || isDirty(state) ? undefined : Math.max(state.version, state.token),
     };
   }
 

@@ -1,6 +1,6 @@
 import { fail } from '../schema/errors.js';
 import type { Host, JobQueue, Storage } from './backend.js';
-import { InFlight, keyLock, type Lock, mapInWaves, type Timer, unref } from './concurrency.js';
+import { InFlight, keyLock, type Lock, mapInWaves, type Timer, unref, waves } from './concurrency.js';
 import type { Definitions } from './definition.js';
 import type { Draft } from './draft.js';
 import { Entries } from './entries.js';
@@ -59,8 +59,8 @@ export class Engine {
     };
     this.jobs = await this.storage.queue(jobDelay, runJobs ? run : undefined);
     if (!runJobs) return;
-    await this.sweep().catch(this.host.report);
-    this.sweeper = unref(setInterval(() => this.detach(this.sweep()), SWEEP_INTERVAL));
+    await this.sweep();
+    this.sweeper = unref(setInterval(() => void this.background.add(this.sweep()), SWEEP_INTERVAL));
   }
 
   /** Runs a call of the public API. `close` waits for it. */
@@ -128,8 +128,12 @@ export class Engine {
     );
   }
 
-  private async sweep(): Promise<void> {
-    await mapInWaves(await this.storage.dirtyKeys(), (key) => this.jobs.add(key));
+  /** Resolves once the dirty keys are listed, so that opening does not wait for a backlog to be queued. */
+  private sweep(): Promise<void> {
+    const queue = async (keys: string[]): Promise<void> => {
+      for (const wave of waves(keys)) if (!this.closing) await mapInWaves(wave, (key) => this.jobs.add(key));
+    };
+    return this.storage.dirtyKeys().then((keys) => this.detach(queue(keys)), this.host.report);
   }
 
   private noteStored({ key, before, state, data }: Draft): void {

@@ -26,6 +26,11 @@ export class Entries {
   private readonly storage: Storage;
   private readonly waiting = new Map<string, Step[]>();
   private readonly nextStamp = stamps();
+  /**
+   * Where new entries start to count. A late step must not mistake a record for an earlier one with the same key, so
+   * the back end refuses a start below the end of one that it has removed.
+   */
+  private floor = 0;
 
   constructor(storage: Storage) {
     this.storage = storage;
@@ -41,6 +46,11 @@ export class Entries {
       if (steps) steps.push({ apply, slots, resolve, reject });
       else void this.drain(key, [{ apply, slots, resolve, reject }]);
     });
+  }
+
+  /** Whether a change to the key is under way in this process. */
+  isChanging(key: string): boolean {
+    return this.waiting.has(key);
   }
 
   private async drain(key: string, queue: Step[]): Promise<void> {
@@ -59,17 +69,24 @@ export class Entries {
   private async commit(key: string, steps: readonly Step[]): Promise<void> {
     const only = steps.every((step) => step.slots) ? steps.flatMap((step) => step.slots!) : undefined;
     for (let attempt = 1; ; attempt++) {
-      const draft = new Draft(key, await this.storage.entry(key, only));
+      const entry = await this.storage.entry(key, only);
+      const draft = new Draft(key, entry, this.floor);
       const replies = steps.map((step) => replyTo(step, draft));
       const swap = draft.toSwap(this.nextStamp());
+      this.raiseFloor(swap?.endsAt ?? 0);
       if (!swap || (await this.storage.swap(key, swap))) {
         if (swap) this.stored.next(draft);
         return replies.forEach((reply) => reply());
       }
+      if (!entry) this.raiseFloor(await this.storage.floor(key));
       if (attempt >= EAGER_ATTEMPTS) {
         await new Promise((wake) => setTimeout(wake, Math.random() * Math.min(attempt, LONGEST_PAUSE)));
       }
     }
+  }
+
+  private raiseFloor(floor: number): void {
+    this.floor = Math.max(this.floor, floor);
   }
 }
 

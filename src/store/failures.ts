@@ -1,5 +1,4 @@
-import { fail, messageOf, show, SluiceError } from '../schema/errors.js';
-import { isPlainObject } from '../schema/values.js';
+import { fail, messageOf, SluiceError } from '../schema/errors.js';
 
 export function asSluiceError(error: unknown): SluiceError {
   if (error instanceof SluiceError) return error;
@@ -25,22 +24,4 @@ export function missingPeer(name: string, purpose: string): (cause: unknown) => 
         cause,
       },
     );
-}
-
-/** Refuses a misspelt option, which would otherwise quietly give the default. */
-export function checkOptions(
-  options: unknown,
-  names: readonly string[],
-  owner: string,
-  code: 'INVALID_SCHEMA' | 'INVALID_VALUE' = 'INVALID_VALUE',
-): void {
-  if (!isPlainObject(options)) fail(code, `${owner} takes { ${names.join(', ')} }, not ${show(options)}.`);
-  const unknown = Object.keys(options).find((name) => !names.includes(name));
-  if (unknown !== undefined)
-    fail(code, `${owner} has no option ${show(unknown)}. It takes: ${names.join(', ')}.`);
-}
-
-export function checkNumber(value: unknown, name: string, least: number, most: number = Infinity): void {
-  if (typeof value === 'number' && value >= least && value <= most) return;
-  fail('INVALID_VALUE', `${name} must be a number from ${least} to ${most}, not ${show(value)}.`);
 }

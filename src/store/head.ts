@@ -20,9 +20,9 @@ export interface Counts {
 
 /** All that is known of a key, apart from its data. Its JSON is part of the stored format. */
 export interface State {
-  /** Rises with each write, and each time that copies are allowed or withdrawn. It outlives a delete. */
+  /** Rises with each write, and each time that copies are allowed or withdrawn. It never repeats for a key. */
   version: number;
-  /** The token of its latest links. It outlives a delete too. */
+  /** The token of its latest links. It never repeats for a key either. */
   token: number;
   phase: Phase;
   layout: Layout;
@@ -46,10 +46,13 @@ export function encodeHead({ state, data }: Head): string {
   return `${JSON.stringify(state)}\t${data}`;
 }
 
+/** The state of a key that has no entry. */
+export function blankState(floor: number): State {
+  return { version: floor, token: floor, phase: 'none', layout: 'reference', links: 0, held: 0 };
+}
+
 export function stateIn(head: string | undefined): State {
-  if (head === undefined)
-    return { version: 0, token: 0, phase: 'none', layout: 'reference', links: 0, held: 0 };
-  return JSON.parse(head.slice(0, head.indexOf('\t'))) as State;
+  return head === undefined ? blankState(0) : (JSON.parse(head.slice(0, head.indexOf('\t'))) as State);
 }
 
 export function dataIn(head: string | undefined): string {

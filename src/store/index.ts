@@ -1,4 +1,4 @@
-export type { Entry, Host, JobQueue, Stats, Storage, StoreBackend, Swap } from './backend.js';
+export type { Entry, Host, JobQueue, Notify, Stats, Storage, StoreBackend, Swap } from './backend.js';
 export type { Collection } from './collection.js';
 export { level } from './level.js';
 export type { LevelDatabase } from './level-storage.js';

@@ -1,11 +1,11 @@
 import { fail } from '../schema/errors.js';
 import type { Host } from './backend.js';
-import { keyLock, type Lock } from './concurrency.js';
+import { keyLock } from './concurrency.js';
 import { Watchers } from './watchers.js';
 
 /** How the stores that share a database take turns, and hear of each other's writes. */
 export interface Sharing {
-  readonly lock: Lock;
+  alone<T>(work: () => Promise<T>): Promise<T>;
   readonly watchers: Watchers;
   announce(key: string, writer: Host): void;
   close(): void;
@@ -26,8 +26,9 @@ export function sharingOf(db: Identity): Sharing {
   // LevelDB admits one handle to a folder, so every writer is here.
   if (!inProcess.has(db)) {
     const watchers = new Watchers();
+    const lock = keyLock();
     inProcess.set(db, {
-      lock: keyLock(),
+      alone: (work) => lock('', work),
       watchers,
       announce: (key, writer) => watchers.tell(key, writer),
       close() {},
@@ -47,7 +48,7 @@ function betweenTabs(name: string): Sharing {
   const channel = new BroadcastChannel(name);
   channel.addEventListener('message', ({ data }) => watchers.tell(data as string));
   return {
-    lock: async (key, work) => navigator.locks.request(`${name}\n${key}`, work),
+    alone: async (work) => navigator.locks.request(name, work),
     watchers,
     announce: (key) => channel.postMessage(key),
     close: () => channel.close(),

@@ -1,7 +1,7 @@
 import { fail, show } from '../schema/errors.js';
 import type { StoreBackend } from './backend.js';
 import { missingPeer } from './failures.js';
-import { type LevelDatabase, LevelStorage } from './level-storage.js';
+import { type LevelDatabase, openLevel } from './level-storage.js';
 
 /**
  * Keeps records in an `abstract-level` database of yours, under the sublevel `sluice`. You close the database.
@@ -16,7 +16,7 @@ export function level(db: LevelDatabase): StoreBackend {
       `level takes a database such as new Level(path) or new MemoryLevel(), not ${show(db)}.`,
     );
   }
-  return { open: async (host) => new LevelStorage(db, host, false).opened() };
+  return { open: (host) => openLevel(db, host, false) };
 }
 
 /** A database that the store opens and closes itself. */
@@ -24,7 +24,14 @@ export function levelAt(path: string): StoreBackend {
   return {
     async open(host) {
       const { Level } = await import('level').catch(missingPeer('level', 'A store with a path'));
-      return new LevelStorage(new Level(path), host, true).opened();
+      return openLevel(new Level(path), host, true).catch((error: Error) => {
+        if ((error.cause as { code?: string } | undefined)?.code !== 'LEVEL_LOCKED') throw error;
+        return fail(
+          'BACKEND_FAILED',
+          `The folder ${show(path)} is locked by a store that has it open, in this process or another. Close that one first.`,
+          { cause: error },
+        );
+      });
     },
   };
 }

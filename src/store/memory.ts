@@ -1,24 +1,45 @@
-import type { Entry, Storage, StoreBackend } from './backend.js';
-import { withChanges } from './copies.js';
+import type { Entry, Stats, Storage, StoreBackend, Swap } from './backend.js';
+import { applyChanges } from './copies.js';
+import { isExpected, KEYS_PER_COPY } from './embedded.js';
 import { timerQueue } from './timer-queue.js';
 import { Watchers } from './watchers.js';
 
-/** Removing a copy and putting it back each read and write the referrer. */
-export const KEYS_PER_COPY = 4;
+/** Each swap makes a new one, and hands on the two collections, which change in place. */
+interface Kept extends Entry {
+  readonly slots: Map<string, string>;
+  readonly referrers: Set<string> | undefined;
+}
+
+const NO_SLOTS = new Map<string, string>();
 
 /** Keeps records in this process, for as long as the returned back end is. Several stores may share it. */
 export function memory(): StoreBackend {
-  const entries = new Map<string, Entry>();
-  const referrers = new Map<string, Set<string>>();
+  const entries = new Map<string, Kept>();
   const dirty = new Set<string>();
   const watchers = new Watchers();
+  let floor = 0;
+
+  function store(key: string, old: Kept | undefined, swap: Swap, stats: Stats): void {
+    let { slots = NO_SLOTS, referrers } = old ?? {};
+    if (swap.slots?.size) applyChanges((slots = slots === NO_SLOTS ? new Map() : slots), swap.slots);
+    swap.referrers?.forEach((isPresent, member) => include((referrers ??= new Set()), member, isPresent));
+    if (swap.dirty !== undefined) include(dirty, key, swap.dirty);
+    stats.keysWritten += 1 + Number(Boolean(swap.referrers?.size)) + Number(swap.dirty !== undefined);
+
+    const links = referrers?.size ?? 0;
+    if (links > 0 || swap.endsAt === undefined) {
+      entries.set(key, { stamp: swap.stamp, links, head: swap.head, slots, referrers });
+    } else {
+      entries.delete(key);
+      floor = Math.max(floor, swap.endsAt);
+    }
+  }
 
   return {
     async open(host): Promise<Storage> {
-      const { stats } = host;
-      const read = async <T>(count: number, result: T): Promise<T> => {
-        stats.keysRead += count;
-        return result;
+      const read = <T>(count: number, result: T): Promise<T> => {
+        host.stats.keysRead += count;
+        return Promise.resolve(result);
       };
       return {
         copyCost: KEYS_PER_COPY,
@@ -28,39 +49,23 @@ export function memory(): StoreBackend {
             keys.length,
             keys.map((key) => entries.get(key)?.head),
           ),
-        referrers: (key) => read(1, [...(referrers.get(key) ?? [])]),
+        floor: () => read(0, floor),
+        referrers: (key) => read(1, [...(entries.get(key)?.referrers ?? [])]),
         dirtyKeys: () => read(1, [...dirty]),
-        keys: (collection) =>
-          read(
+        keys(collection) {
+          const prefix = `${collection}:`;
+          return read(
             entries.size,
-            [...entries.keys()].filter((key) => key.startsWith(`${collection}:`)),
-          ),
-
-        async swap(key, swap) {
-          const old = entries.get(key);
-          if (old?.stamp !== swap.expected) return read(1, false);
-          if (swap.referrers?.size) {
-            const members = referrers.get(key) ?? new Set();
-            swap.referrers.forEach((isPresent, member) => include(members, member, isPresent));
-            referrers.set(key, members);
-            stats.keysWritten++;
-          }
-          if (swap.dirty !== undefined) {
-            include(dirty, key, swap.dirty);
-            stats.keysWritten++;
-          }
-          const slots = withChanges(old?.slots, swap.slots);
-          entries.set(key, {
-            stamp: swap.stamp,
-            head: swap.head,
-            slots,
-            links: referrers.get(key)?.size ?? 0,
-          });
-          stats.keysWritten++;
-          if (swap.collection) watchers.tell(key, host);
-          return true;
+            [...entries.keys()].filter((key) => key.startsWith(prefix)),
+          );
         },
-
+        swap(key, swap) {
+          const old = entries.get(key);
+          if (!isExpected(swap, old, floor)) return read(1, false);
+          store(key, old, swap, host.stats);
+          if (swap.collection) watchers.tell(key, host);
+          return Promise.resolve(true);
+        },
         watch: watchers.watchFor(host),
         queue: timerQueue(host),
         async close() {},

@@ -2,14 +2,13 @@ import { Observable, Subject, Subscription } from 'rxjs';
 import type { Plan } from '../query/plan.js';
 import type { Read } from '../query/reads.js';
 import { fail, messageOf, show, SluiceError } from '../schema/errors.js';
+import { RowEncoder } from '../schema/row-encoder.js';
 import type { Schema } from '../schema/types.js';
 import type { Scalar } from '../schema/values.js';
 import { LocalBackend } from '../table/local-backend.js';
 import { Writer } from '../table/writes.js';
 import type { Definition } from './definition.js';
-import type { Head } from './head.js';
 import { idOf } from './keys.js';
-import type { StoredRecord } from './types.js';
 
 /**
  * The table behind `live`. While a stored record does not fit the schema, the table would be wrong, so it fails
@@ -18,11 +17,14 @@ import type { StoredRecord } from './types.js';
 export class Mirror extends LocalBackend {
   /** Ended on disposal. */
   readonly feeds: Subscription = new Subscription();
+  /** The keys of the records that it has been offered, and that still exist. */
+  readonly keys: Set<string> = new Set();
   private readonly definition: Definition;
-  private readonly versions = new Map<string, number>();
   /** The data of each key that the table does not show yet. */
   private readonly unapplied = new Map<string, string>();
   private readonly misfits = new Subject<unknown>();
+  /** Takes the schema's fields from a record, and ignores the others. */
+  private readonly picker = new RowEncoder(this.fields, true);
   private misfit: unknown;
 
   constructor(schema: Schema, definition: Definition) {
@@ -38,12 +40,11 @@ export class Mirror extends LocalBackend {
     this.readOnly = `This table follows a store. Write to its collection ${show(name)} instead.`;
   }
 
-  /** Heads may arrive twice and in any order. */
-  offer(key: string, { state, data }: Head): void {
-    const known = this.versions.get(key);
-    if (state.version <= (known ?? 0)) return;
-    this.versions.set(key, state.version);
-    if (data || known) this.unapplied.set(key, data);
+  /** Takes a key's latest data, which is `''` if it has no record. */
+  offer(key: string, data: string): void {
+    if (data) this.keys.add(key);
+    else if (!this.keys.delete(key)) return;
+    this.unapplied.set(key, data);
   }
 
   /** Applies what was offered, as one step. */
@@ -51,7 +52,7 @@ export class Mirror extends LocalBackend {
     if (this.unapplied.size === 0 || this.feeds.closed) return;
     try {
       this.edit((edit) => {
-        const writer = new Writer(this.catalog, this.encoder, edit);
+        const writer = new Writer(this.catalog, this.picker, edit);
         for (const [key, data] of this.unapplied) this.apply(writer, key, data);
         // Subscribers hear at the end of this edit, and may read the table.
         this.misfit = undefined;
@@ -91,16 +92,13 @@ export class Mirror extends LocalBackend {
   }
 
   private apply(writer: Writer, key: string, data: string): void {
-    const id = idOf(key);
-    if (!data) return this.remove(writer, id);
-    const record = JSON.parse(data) as StoredRecord;
-    const shown = Object.entries(record).filter(([field]) => this.fields.find(field));
+    if (!data) return this.remove(writer, idOf(key));
     try {
-      writer.apply({ op: 'upsert', row: Object.fromEntries(shown) });
+      writer.apply({ op: 'upsert', row: JSON.parse(data) });
     } catch (cause) {
       fail(
         cause instanceof SluiceError ? cause.code : 'INVALID_VALUE',
-        `Record ${show(id)} of ${show(this.definition.name)} does not fit the live table. ${messageOf(cause)}`,
+        `Record ${show(idOf(key))} of ${show(this.definition.name)} does not fit the live table. ${messageOf(cause)}`,
         { cause },
       );
     }

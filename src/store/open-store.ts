@@ -3,10 +3,11 @@ import type { Host, Stats, StoreBackend } from './backend.js';
 import { Collection } from './collection.js';
 import { define } from './definition.js';
 import { Engine, type Settings } from './engine.js';
-import { asSluiceError, checkNumber, checkOptions, rethrow } from './failures.js';
+import { asSluiceError, rethrow } from './failures.js';
 import { levelAt } from './level.js';
 import { recordSchemas } from './manifest.js';
 import { memory } from './memory.js';
+import { checkNumber, checkOptions, checkTypes } from './options.js';
 import { costPolicy, type Policy } from './policy.js';
 import type { StoreSchemas } from './types.js';
 
@@ -84,10 +85,8 @@ export function hostFor(onError: (error: Error) => void = console.error): Host {
 
 function settingsOf(options: StoreOptions): Settings {
   const { policy = costPolicy(), halfLife = 3_600_000, jobDelay = 1000, runJobs = true, onError } = options;
-  for (const callback of [policy, onError ?? policy]) {
-    if (typeof callback !== 'function')
-      fail('INVALID_VALUE', `policy and onError are functions, not ${show(callback)}.`);
-  }
+  checkTypes({ policy, onError }, 'function');
+  checkTypes({ runJobs }, 'boolean');
   checkNumber(halfLife, 'halfLife', 1);
   checkNumber(jobDelay, 'jobDelay', 0, LONGEST_TIMEOUT);
   return { policy, halfLife, jobDelay, runJobs };

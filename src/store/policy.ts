@@ -1,4 +1,4 @@
-import { checkNumber, checkOptions } from './failures.js';
+import { checkNumber, checkOptions } from './options.js';
 import type { Layout } from './types.js';
 
 /** How a record is used. `reads` and `updates` decay, so they describe the recent past. */

@@ -1,13 +1,13 @@
-import { fail, show } from '../schema/errors.js';
+import { fail, messageOf, show } from '../schema/errors.js';
 import { mapInWaves, waves } from './concurrency.js';
 import { checkLayout, type Definition } from './definition.js';
 import { Draft } from './draft.js';
 import type { Engine } from './engine.js';
-import { checkOptions } from './failures.js';
+import { checkOptions, checkTypes } from './options.js';
 import type { Id, LayoutSetting, StoredRecord } from './types.js';
 
 export interface RelayoutProgress {
-  /** How many ids there are to look at, counting those of deleted records. */
+  /** How many ids there are to look at, counting some that are only linked to. */
   readonly total: number;
   readonly done: number;
   /** How many of those done are records. */
@@ -40,7 +40,7 @@ export function relayoutOne(
   const convert = (draft: Draft) => {
     if (!draft.data) return undefined;
     const old = draft.state.layout;
-    draft.linkTo(definition.targetsOf(JSON.parse(draft.data) as StoredRecord));
+    draft.linkTo(definition.targetsOf(JSON.parse(draft.data) as StoredRecord, draft.data));
     planner.pin(draft, layout);
     planner.decide(draft);
     return { isConverted: draft.state.layout !== old, head: draft.snapshot() };
@@ -60,10 +60,14 @@ export async function relayoutAll(
 ): Promise<RelayoutProgress> {
   checkOptions(options, ['layout', 'ids', 'dryRun', 'signal', 'onProgress'], 'relayoutAll');
   const { layout, ids, dryRun, signal, onProgress } = options;
+  checkTypes({ dryRun }, 'boolean');
+  checkTypes({ onProgress }, 'function');
   if (layout !== undefined) checkLayout(layout);
   if (ids !== undefined && !Array.isArray(ids))
     fail('INVALID_VALUE', `ids must be an array, not ${show(ids)}.`);
-  const keys = ids?.map((id) => definition.keyOf(id)) ?? (await engine.storage.keys(definition.name));
+  const keys = ids
+    ? [...new Set(Array.from(ids, (id) => definition.keyOf(id)))]
+    : await engine.storage.keys(definition.name);
 
   const progress = { total: keys.length, done: 0, found: 0, converted: 0 };
   for (const wave of waves(keys)) {
@@ -72,7 +76,11 @@ export async function relayoutAll(
     progress.done += wave.length;
     progress.found += outcomes.filter((outcome) => outcome !== undefined).length;
     progress.converted += outcomes.filter(Boolean).length;
-    onProgress?.({ ...progress });
+    try {
+      onProgress?.({ ...progress });
+    } catch (cause) {
+      fail('INVALID_VALUE', `onProgress threw, which stopped the conversion: ${messageOf(cause)}`, { cause });
+    }
   }
   return progress;
 }

@@ -17,7 +17,7 @@ export async function resolve(
   if (!entry || !data) return undefined;
 
   const record = JSON.parse(data) as StoredRecord;
-  /** The targets without a copy, and whether their reads are counted. */
+  /** The targets without a copy, and whether a copy would have spared the read. */
   const uncopied = new Map<string, boolean>();
   const fields = definition.links
     .filter(({ field }) => Object.hasOwn(record, field) && record[field] !== null)
@@ -28,7 +28,7 @@ export async function resolve(
         if (target === key) return data;
         const stored = entry.slots.get(target);
         const slot = stored === undefined ? undefined : decodeSlot(stored);
-        if (!slot?.data) uncopied.set(target, isCounted);
+        if (!slot?.data) uncopied.set(target, isCounted && slot !== undefined);
         else if (isCounted) reads.copied(target, slot.version);
         return slot?.data;
       });

@@ -1,10 +1,10 @@
-import type { Host, Storage } from './backend.js';
+import type { Host, Notify, Storage } from './backend.js';
 import { collectionOf } from './keys.js';
 
 interface Watcher {
   readonly host: Host;
   readonly collection: string;
-  readonly notify: (keys: string[]) => Promise<void>;
+  readonly notify: Notify;
 }
 
 /** The live tables of the stores that share an embedded back end in this process. */

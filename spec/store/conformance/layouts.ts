@@ -13,6 +13,33 @@ export const layouts: Cases = {
     same(await cost(db, () => db.users.get('all')), { read: 2, written: 0 });
   },
 
+  async 'keeps no copies in a long record, so that its targets never rewrite it'({ open }) {
+    const db = await open(social('embed'));
+    await addStar(db, 1);
+    await db.users.update(0, { text: 'x'.repeat(70_000) });
+    same(await cost(db, () => db.users.get(0)), { read: 2, written: 0 });
+    same((await cost(db, () => db.users.update('star', { n: 1 }))).read, 1);
+    same(await seenBy(db, 0), 1);
+    await db.users.update(0, { text: '' });
+    await db.users.update('star', { n: 2 });
+    same([await cost(db, () => db.users.get(0)), await seenBy(db, 0)], [{ read: 1, written: 0 }, 2]);
+  },
+
+  async 'keeps nothing of an id that has neither a record nor a link to it'({ open }) {
+    const first = await open(social());
+    await addStar(first, 20);
+    await first.users.put({ id: 'loner', friends: ['loner', 'never written'] });
+    await Promise.all(['star', 'loner'].map((id) => first.users.delete(id)));
+    await repeat(20, (id) => first.users.delete(id));
+    same((await first.users.relayoutAll({ dryRun: true })).total, 0);
+    await first.close();
+
+    const db = await open(social());
+    await addStar(db, 20);
+    await db.users.update('star', { n: 1 });
+    same(await seenBy(db, 19), 1);
+  },
+
   async 'reads one key when embedded, also after an update, and one more per reference'({ open }) {
     const db = await open(social('embed'));
     await addStar(db, 2);

@@ -1,5 +1,5 @@
 import { column } from 'rx-sluice';
-import { type Cases, eventually, refused, same, social } from '../support.js';
+import { type Cases, eventually, refused, repeat, same, social } from '../support.js';
 
 const USERS = {
   id: column.string({ key: true }),
@@ -45,6 +45,27 @@ export const live: Cases = {
     await Promise.all(writes);
     await writer.users.put({ id: 'late', age: 100 });
     await eventually(() => [table.count(), table.sum('age')], [21, 140]);
+  },
+
+  async 'follows a record that another store deletes and puts again'({ open, isShared }) {
+    const db = await open(social());
+    const writer = isShared ? await open(social()) : db;
+    await repeat(5, (age) => db.users.put({ id: 'a', age }));
+    const table = await db.users.live(USERS);
+    await writer.users.delete('a');
+    await eventually(() => table.count(), 0);
+    await writer.users.put({ id: 'a', age: 9 });
+    await eventually(() => table.sum('age'), 9);
+  },
+
+  async 'derives a column from fields that the table does not show'({ open }) {
+    const { users } = await open(social());
+    await users.put({ id: 'a', address: { city: 'Oslo' } });
+    const table = await users.live({
+      id: USERS.id,
+      city: column.category({ from: (row) => row.address.city }),
+    });
+    same(table.toArray(), [{ id: 'a', city: 'Oslo' }]);
   },
 
   async 'fails while a record does not fit, and recovers'({ open }) {

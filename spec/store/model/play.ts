@@ -1,9 +1,11 @@
+import { column, type Table } from 'rx-sluice';
 import { memory, openStore, type Policy } from 'rx-sluice/store';
 import { cost, NEVER, same, type Social, social } from '../support.js';
 import { explains, Oracle } from './oracle.js';
 import { type Action, IDS, type Scenario, TEAM } from './scenarios.js';
 import { Stepper } from './stepper.js';
 
+const COLUMNS = { id: column.string({ key: true }), n: column.number() };
 const fickle: Policy = ({ size, links }) => ((size + links) % 2 ? 'embed' : 'reference');
 
 function perform(db: Social, action: Action, n: number): Promise<unknown> {
@@ -42,6 +44,9 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
   const [oracle, stepper] = [new Oracle(), new Stepper()];
   const moments = [oracle.copy()];
   let values = 0;
+  let table: Table<typeof COLUMNS> | undefined;
+  /** For each id, the earliest moment that the table can be showing. */
+  const shown = IDS.map(() => 0);
 
   async function start(process: number) {
     let onWrite = () => {};
@@ -49,6 +54,7 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
       ...options,
       backend: stepper.gate(backend, process, () => onWrite()),
     });
+    if (process === 1 && scenario.isLive) table = await db.users.live(COLUMNS);
     return async (actions: readonly Action[]) => {
       for (const action of actions) {
         const [n, first] = [values++, moments.length - 1];
@@ -73,6 +79,12 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
   async function check() {
     for (const id of IDS) same(await observer.users.get(id), oracle.resolveUser(id));
     same(await observer.teams.get(TEAM), oracle.resolveTeam());
+    IDS.forEach((id, i) => {
+      if (!table) return;
+      const n = table.get(id)?.n;
+      shown[i] = moments.findIndex(({ users }, at) => at >= shown[i] && users.get(id)?.n === n);
+      if (shown[i] < 0) throw new Error(`The live table went back in time for ${id}`);
+    });
   }
 
   const runners = await Promise.all(scenario.processes.map((_, process) => start(process)));
@@ -88,11 +100,16 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
   const survivor = await openStore(schemas, { ...options, backend });
   await survivor.settled();
   await check();
+  for (const id of table ? IDS : []) same(table!.get(id)?.n, oracle.users.get(id)?.n);
   await checkRecovered(observer, oracle);
   const storage = await backend.open({ stats: survivor.stats(), report: options.onError as never });
   same(await storage.dirtyKeys(), []);
   if (stepper.crashed.size === 0) {
-    for (const id of IDS) same((await storage.entry(`users:"${id}"`))!.links, linksTo(oracle, id));
+    for (const id of IDS) {
+      const links = linksTo(oracle, id);
+      // An id with neither a record nor a link leaves nothing behind.
+      same((await storage.entry(`users:"${id}"`))?.links, links || oracle.users.has(id) ? links : undefined);
+    }
   }
   same(errors.map(String), []);
   return stepper.taken[0];

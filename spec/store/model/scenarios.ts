@@ -15,7 +15,7 @@ const write = fc.oneof(
     weight: 3,
     arbitrary: fc.record({ op: fc.constant('update'), id, links: fc.oneof(links, fc.constant({})), pin }),
   },
-  fc.record({ op: fc.constant('delete'), id }),
+  { weight: 2, arbitrary: fc.record({ op: fc.constant('delete'), id }) },
   fc.record({ op: fc.constant('team'), lead: id }),
 );
 
@@ -33,6 +33,8 @@ export function scenarios(actionsEach: number) {
     maxLinks: fc.constantFrom(1, 1000),
     /** A policy that changes its mind with almost every write. */
     isFickle: fc.boolean(),
+    /** Process 1 keeps a live table. */
+    isLive: fc.boolean(),
     start: fc.tuple(links, links, links),
     processes: fc.array(fc.array(action, { minLength: 1, maxLength: actionsEach }), {
       minLength: 2,

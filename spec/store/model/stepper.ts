@@ -39,6 +39,7 @@ export class Stepper {
             }),
           // As on a cluster, the keys of one read are not read at one moment.
           heads: (keys) => Promise.all(keys.map((key) => hold(async () => (await storage.heads([key]))[0]))),
+          floor: (key) => hold(() => storage.floor(key)),
           referrers: (key) => hold(() => storage.referrers(key)),
           dirtyKeys: () => hold(() => storage.dirtyKeys()),
           swap: (key, change) => hold(() => swap(key, change)),

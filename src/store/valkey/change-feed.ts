@@ -1,13 +1,19 @@
-import type { Host, Stop } from '../backend.js';
+import type { Host, Notify, Stop } from '../backend.js';
 import { unref } from '../concurrency.js';
 import { type Connection, PATIENT, twinOf } from './connection.js';
-import { BUCKETS, type KeySpace } from './key-space.js';
+import { BUCKETS, DELETIONS_KEPT, type KeySpace } from './key-space.js';
 
 /** How long a lost message can delay a change, in milliseconds. */
 const POLL_INTERVAL = 2000;
 
+interface Cursor {
+  readonly name: string;
+  /** The score of the last member that was seen. */
+  position: string;
+}
+
 /**
- * Follows a collection by keeping a position in each bucket's list of changes. Messages only say where to look, so
+ * Follows a collection by keeping a position in each bucket's lists of changes. Messages only say where to look, so
  * nothing is missed while a connection or a node is down.
  */
 export async function watchChanges(
@@ -15,32 +21,37 @@ export async function watchChanges(
   space: KeySpace,
   host: Host,
   collection: string,
-  notify: (keys: string[]) => Promise<void>,
+  notify: Notify,
 ): Promise<Stop> {
-  const changes = (bucket: number): string => {
+  async function atEndOf(name: string): Promise<Cursor> {
     host.stats.keysRead++;
-    return space.changes(bucket, collection);
-  };
-  const positions = await Promise.all(
-    BUCKETS.map(
-      async (bucket) => (await connection.zrevrange(changes(bucket), 0, 0, 'WITHSCORES')).flat()[1] ?? 0,
-    ),
-  );
+    const [, position = '0'] = (await connection.zrevrange(name, 0, 0, 'WITHSCORES')).flat();
+    return { name, position };
+  }
+  const [changes, deletions] = await Promise.all([
+    Promise.all(BUCKETS.map((bucket) => atEndOf(space.changes(bucket, collection)))),
+    Promise.all(BUCKETS.map((bucket) => atEndOf(space.deletions(bucket, collection)))),
+  ]);
   const due = new Set<number>();
   let isPulling = false;
   let isFailing = false;
   let isStopped = false;
 
+  async function after({ name, position }: Cursor): Promise<{ keys: string[]; position: string }> {
+    host.stats.keysRead++;
+    const list = (await connection.zrangebyscore(name, `(${position}`, '+inf', 'WITHSCORES')).flat();
+    return { keys: list.filter((_, i) => i % 2 === 0), position: list.at(-1) ?? position };
+  }
+
   async function pull(buckets: readonly number[]): Promise<void> {
-    const lists = await Promise.all(
-      buckets.map(async (bucket) =>
-        (
-          await connection.zrangebyscore(changes(bucket), `(${positions[bucket]}`, '+inf', 'WITHSCORES')
-        ).flat(),
-      ),
+    const cursors = [changes, deletions].flatMap((lists) => buckets.map((bucket) => lists[bucket]));
+    const news = await Promise.all(cursors.map(after));
+    const hasGap = news.slice(buckets.length).some(({ keys }) => keys.length >= DELETIONS_KEPT);
+    await notify(
+      news.flatMap(({ keys }) => keys),
+      hasGap,
     );
-    await notify(lists.flatMap((list) => list.filter((_, i) => i % 2 === 0)));
-    lists.forEach((list, i) => (positions[buckets[i]] = list.at(-1) ?? positions[buckets[i]]));
+    cursors.forEach((cursor, i) => (cursor.position = news[i].position));
   }
 
   async function lookAt(buckets: readonly number[]): Promise<void> {

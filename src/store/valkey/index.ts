@@ -1,6 +1,6 @@
 import { fail, show } from '../../schema/errors.js';
 import type { StoreBackend } from '../backend.js';
-import { checkOptions } from '../failures.js';
+import { checkOptions } from '../options.js';
 import { checkConnection, type Connection } from './connection.js';
 import { ValkeyStorage } from './valkey-storage.js';
 

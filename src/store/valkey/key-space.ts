@@ -1,6 +1,9 @@
 /** Part of the stored format, as is `bucketOf`. */
 export const BUCKETS: readonly number[] = Array.from({ length: 64 }, (_, bucket) => bucket);
 
+/** How many of a collection's deletions a bucket lists. A watcher that is further behind checks all its rows. */
+export const DELETIONS_KEPT = 256;
+
 /** FNV-1a over UTF-16 code units. Its top bits are the well mixed ones. */
 export function bucketOf(key: string): number {
   let hash = 0x811c9dc5;
@@ -36,6 +39,15 @@ export class KeySpace {
   /** A collection's keys in a bucket, sorted by when they were last written. */
   changes(bucket: number, collection: string): string {
     return `${this.tags[bucket]}c/${collection}`;
+  }
+
+  /** The keys that it has lost most recently, sorted likewise. */
+  deletions(bucket: number, collection: string): string {
+    return `${this.tags[bucket]}g/${collection}`;
+  }
+
+  floor(bucket: number): string {
+    return `${this.tags[bucket]}f`;
   }
 
   channel(collection: string): string {

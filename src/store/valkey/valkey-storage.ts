@@ -1,17 +1,24 @@
-import type { Entry, Host, JobQueue, Stop, Storage, Swap } from '../backend.js';
+import type { Entry, Host, JobQueue, Notify, Stop, Storage, Swap } from '../backend.js';
 import { bullQueue } from './bull-queue.js';
 import { watchChanges } from './change-feed.js';
 import type { Connection } from './connection.js';
 import { bucketOf, BUCKETS, KeySpace } from './key-space.js';
 import { SWAP_SCRIPT } from './swap-script.js';
 
-type Scripted = Connection & { sluiceSwap(...keysAndArguments: (string | number)[][]): Promise<number> };
+type Scripted = Connection & { sluiceSwap(keysAndArguments: (string | number)[]): Promise<number | string> };
 
 /** Rough ratios from the benchmark on loopback. A fetch is dearer on a cluster, where a read spreads over nodes. */
 const COPY_COST = { single: 24, cluster: 12 };
 
 /** The other fields are named by keys, which have a colon. */
 const OWN_FIELDS = ['stamp', 'links', 'head'];
+
+/** From this many keys of one bucket on, a script reads their heads faster than a command each. */
+const MANY = 16;
+const HEADS_SCRIPT = `
+local heads = {}
+for i, key in ipairs(KEYS) do heads[i] = redis.call('HGET', key, 'head') or '' end
+return heads`;
 
 /** An entry is a hash with a field per slot, so that changing one copy moves no others. */
 export class ValkeyStorage implements Storage {
@@ -21,7 +28,7 @@ export class ValkeyStorage implements Storage {
   private readonly host: Host;
 
   constructor(connection: Connection, prefix: string, host: Host) {
-    connection.defineCommand('sluiceSwap', { numberOfKeys: 4, lua: SWAP_SCRIPT });
+    connection.defineCommand('sluiceSwap', { numberOfKeys: 6, lua: SWAP_SCRIPT });
     this.connection = connection as Scripted;
     this.copyCost = connection.isCluster ? COPY_COST.cluster : COPY_COST.single;
     this.space = new KeySpace(prefix);
@@ -34,7 +41,7 @@ export class ValkeyStorage implements Storage {
     const slots = new Map<string, string>();
     if (only) {
       const fields = [...OWN_FIELDS, ...only];
-      (await this.connection.hmget(name, ...fields)).forEach(
+      (await this.connection.hmget(name, fields as never)).forEach(
         (value, i) => value && slots.set(fields[i], value),
       );
     } else {
@@ -48,29 +55,40 @@ export class ValkeyStorage implements Storage {
 
   async heads(keys: readonly string[]): Promise<(string | undefined)[]> {
     this.host.stats.keysRead += keys.length;
-    const heads = await Promise.all(keys.map((key) => this.connection.hget(this.space.entry(key), 'head')));
-    return heads.map((head) => head ?? undefined);
+    const runs: Promise<(string | null)[] | string | null>[] = [];
+    for (let start = 0, end = 0; start < keys.length; start = end) {
+      const bucket = bucketOf(keys[start]);
+      while (++end < keys.length && bucketOf(keys[end]) === bucket);
+      const names = keys.slice(start, end).map((key) => this.space.entry(key));
+      if (names.length < MANY) runs.push(...names.map((name) => this.connection.hget(name, 'head')));
+      else runs.push(this.connection.eval(HEADS_SCRIPT, names.length, names as never) as Promise<string[]>);
+    }
+    return (await Promise.all(runs)).flat().map((head) => head || undefined);
   }
 
-  async swap(
-    key: string,
-    { expected, stamp, head, slots, referrers, dirty, collection }: Swap,
-  ): Promise<boolean> {
+  async swap(key: string, swap: Swap): Promise<boolean> {
     const { space, host } = this;
+    const { expected = '', slots, referrers, dirty, startsAt, endsAt, collection = '', isDeletion } = swap;
     const bucket = bucketOf(key);
-    const isSwapped = await this.connection.sluiceSwap(
-      [space.entry(key), space.referrers(key), space.dirty(bucket), space.changes(bucket, collection ?? '')],
-      [key, expected ?? '', stamp, head, dirty === undefined ? '' : Number(dirty)],
-      [collection ? space.channel(collection) : '', bucket, slots?.size ?? 0],
-      [...(slots ?? [])].flatMap(([target, slot]) => [target, slot ?? '']),
-      [...(referrers ?? [])].flatMap(([member, isPresent]) => [Number(isPresent), member]),
-    );
-    if (isSwapped)
-      host.stats.keysWritten += [true, referrers?.size, dirty !== undefined, collection].filter(
-        Boolean,
-      ).length;
-    else host.stats.keysRead++;
-    return Boolean(isSwapped);
+    const keys = [space.entry(key), space.referrers(key), space.dirty(bucket), space.floor(bucket)];
+    const lists = [space.changes(bucket, collection), space.deletions(bucket, collection)];
+    const change = [key, expected, swap.stamp, swap.head, flag(dirty), startsAt ?? '', endsAt ?? ''];
+    const news = [collection && space.channel(collection), bucket, flag(isDeletion)];
+    const args = [...keys, ...lists, ...change, ...news, slots?.size ?? 0];
+    slots?.forEach((slot, target) => args.push(target, slot ?? ''));
+    referrers?.forEach((isPresent, member) => args.push(flag(isPresent), member));
+
+    // With the client's option `stringNumbers`, the reply is text.
+    const isSwapped = Number(await this.connection.sluiceSwap(args)) === 1;
+    const written = [true, referrers?.size, dirty !== undefined, endsAt, collection, isDeletion];
+    host.stats.keysRead += Number(!isSwapped) + Number(startsAt !== undefined);
+    if (isSwapped) host.stats.keysWritten += written.filter(Boolean).length;
+    return isSwapped;
+  }
+
+  async floor(key: string): Promise<number> {
+    this.host.stats.keysRead++;
+    return Number(await this.connection.get(this.space.floor(bucketOf(key))));
   }
 
   referrers(key: string): Promise<string[]> {
@@ -88,7 +106,7 @@ export class ValkeyStorage implements Storage {
     );
   }
 
-  watch(collection: string, notify: (keys: string[]) => Promise<void>): Promise<Stop> {
+  watch(collection: string, notify: Notify): Promise<Stop> {
     return watchChanges(this.connection, this.space, this.host, collection, notify);
   }
 
@@ -103,4 +121,8 @@ export class ValkeyStorage implements Storage {
     this.host.stats.keysRead += BUCKETS.length;
     return (await Promise.all(BUCKETS.map(read))).flat();
   }
+}
+
+function flag(value: boolean | undefined): string {
+  return value === undefined ? '' : value ? '1' : '0';
 }
