@@ -20,7 +20,7 @@ export function conformance(site: Site): void {
     };
     const { table: remote } = await site.open(schemaOf(isKeyed));
     const subjects = { local: table(schemaOf(isKeyed)), remote, adapt, adaptRow, refuses };
-    const { compared, refused } = await checkConformance(subjects, { ...trial, relations: false });
+    const { compared, refused } = await checkConformance(subjects, { ...trial, relations: isKeyed });
     expect(compared).toBeGreaterThan(10 * refused);
   }
 

@@ -6,6 +6,7 @@ import { contract, FRUIT, fruitSchema } from '../remote/contract.js';
 import { eventually, record, refusal } from '../remote/support.js';
 import { conformance } from './conformance.js';
 import { reads } from './reads.js';
+import { related } from './related.js';
 import { Site } from './site.js';
 import { writes } from './writes.js';
 
@@ -28,6 +29,7 @@ describe('a remote table', () =>
     return table;
   }));
 describe('reads', () => reads(site));
+describe('related', () => related(site));
 describe('writes', () => writes(site));
 describe('a two-shard index answers as a local table', { timeout: 900_000 }, () => conformance(site));
 

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { column, fromRows, not } from 'rx-sluice';
 import { openSearchTable } from 'rx-sluice/opensearch';
 import { BehaviorSubject, firstValueFrom, Subject } from 'rxjs';
@@ -39,6 +40,11 @@ export function reads(site: Site): void {
       (table) => table.orderBy('rank').indexOf(24_999),
       (table) => table.orderBy('rank').offset(11_000).limit(12_000).sum('id'),
       (table) => table.facet('label', { limit: 7 }),
+      (table) => table.range('id', [0, 9]).facet('label', { limit: 12, zeros: true }),
+      (table) => table.facet('label', { limit: 2, keep: ['l0', 'none'], aggregates: { n: { sum: 'id' } } }),
+      (table) => table.offset(24_999).exists(),
+      (table) => table.offset(25_000).exists(),
+      (table) => table.related('rank', table.range('id', { gte: 50 })).count(),
       (table) => table.groupBy(['label', 'flag'], { n: 'count' }),
       (table) => table.groupBy('flag', { labels: { distinct: 'label' } }),
       (table) =>
@@ -130,9 +136,19 @@ export function reads(site: Site): void {
       [
         (table) => table.sum('x'),
         (table) => table.range('x', [0, 0.9]).avg('x'),
+        (table) => table.range('x', { lt: 0 }).sum('x'),
         (table) => table.where({ x: { notIn: [0.1, 0.2, 0.3, 5e-324] } }).sum('x'),
       ],
     );
+  });
+
+  it('sums doubles of every size', () => {
+    const values = fc.sample(fc.double({ min: -1e300, max: 1e300, noNaN: true }), { seed: 1, numRuns: 600 });
+    const rows = [...values, Number.MAX_VALUE, -Number.MAX_VALUE, null].map((x, i) => ({ x, part: i >> 1 }));
+    return agree({ x: column.number({ nullable: true }), part: column.number() }, rows, [
+      (table) => table.sum('x'),
+      (table) => table.groupBy('part', { total: { sum: 'x' } }),
+    ]);
   });
 
   it('bins a value that is too small to divide', () =>
@@ -151,7 +167,6 @@ export function reads(site: Site): void {
     const schema = { ...fruitSchema, name: column.text({ collate: new Intl.Collator('sv') }) };
     const { table } = await site.open(schema);
     await expect(table.orderBy('name').toArray()).rejects.toEqual(refusal('UNSUPPORTED', /"name".*collate/));
-    await expect(table.related('price', table).count()).rejects.toEqual(refusal('UNSUPPORTED', /related/));
     await expect(firstValueFrom(table.changes$())).rejects.toEqual(refusal('UNSUPPORTED', /limit/));
     await expect(table.insert({ ...FRUIT[0], price: Infinity })).rejects.toEqual(
       refusal('UNSUPPORTED', /price/),

@@ -21,7 +21,8 @@ export async function startRelay(target: string) {
   const relay = {
     url: '',
     seen: [] as Exchange[],
-    handle: (exchange: Exchange): Promise<Reply> | Reply => exchange.forward(),
+    /** Without a reply, the connection is cut. */
+    handle: (exchange: Exchange): Promise<Reply | undefined> | Reply | undefined => exchange.forward(),
     async stop(): Promise<void> {
       server.close().closeAllConnections();
       await once(server, 'close');
@@ -41,7 +42,9 @@ export async function startRelay(target: string) {
     };
     const exchange: Exchange = { path, body: await text(request), forward };
     relay.seen.push(exchange);
-    const { status, json } = await relay.handle(exchange);
+    const reply = await relay.handle(exchange);
+    if (!reply) return void response.destroy();
+    const { status, json } = reply;
     response
       .writeHead(status, { 'content-type': 'application/json', connection: 'close' })
       .end(JSON.stringify(json));

@@ -94,6 +94,49 @@ export function writes(site: Site): void {
     expect(await table.count()).toBe(0);
   });
 
+  it.each([
+    ['its connection is cut', undefined],
+    ['a gateway gives up', { status: 504, json: {} }],
+  ])('finishes a write once, though %s after the cluster has made it', async (_, failure) => {
+    const relay = await startRelay(site.url);
+    const { table } = await site.open(fruitSchema, { url: relay.url });
+    const { table: keyless } = await site.open({ n: column.number() }, { url: relay.url });
+    let bulks = 0;
+    relay.handle = async (exchange) => {
+      const reply = await exchange.forward();
+      return exchange.path.includes('_bulk') && ++bulks % 2 === 1 ? failure : reply;
+    };
+    await table.insertMany(FRUIT.slice(0, 2));
+    await table.replaceAll([{ ...FRUIT[1], price: 1 }, FRUIT[2]]);
+    const rows = await table.toArray();
+    expect(rows).toEqual([{ ...FRUIT[1], price: 1 }, FRUIT[2]]);
+    // What the first sending made is taken back like any other part.
+    await expect(table.insertMany([FRUIT[0], FRUIT[2]])).rejects.toEqual(refusal('DUPLICATE_KEY'));
+    expect(await table.toArray()).toEqual(rows);
+    await keyless.insertMany([{ n: 1 }, { n: 1 }]);
+    expect(await keyless.count()).toBe(2);
+  });
+
+  it('says that a write may remain if no answer to it ever comes', async () => {
+    const relay = await startRelay(site.url);
+    const { table } = await site.open(fruitSchema, { url: relay.url });
+    relay.handle = (exchange) => (exchange.path.includes('_bulk') ? undefined : exchange.forward());
+    await expect(table.insertMany(FRUIT)).rejects.toEqual(refusal('BACKEND_FAILED', /may remain/));
+  });
+
+  it('takes back the batch at which a load stops, so that it can go on from there', async () => {
+    const relay = await startRelay(site.url);
+    const { table } = await site.open(people, { url: relay.url });
+    let checks = 0;
+    relay.handle = (exchange) =>
+      exchange.body.includes('min_doc_count') && ++checks === 2
+        ? { status: 500, json: {} }
+        : exchange.forward();
+    const rows = [1, 2, 3, 4].map(personOf);
+    await expect(table.load(rows, { batchSize: 2 })).rejects.toEqual(refusal('BACKEND_FAILED', /at row 2/));
+    expect(await table.load(rows.slice(2))).toEqual({ loaded: 2, failures: [] });
+  });
+
   it('writes through another node when one is not listening', async () => {
     const { index } = await site.open(fruitSchema);
     const relay = await startRelay(site.url);

@@ -95,7 +95,6 @@ export function contract(open: () => Promise<any>): void {
       [union(fruit.where({ id: 1 }), fruit.filter(off)), /filter/],
       [fruit.match(index, 'lime'), /sounds-like/],
       [fruit.match(index, off), /sounds-like/],
-      [fruit.related('price', await open()), /related\("price"\)/],
     ];
     for (const [query, name] of refused) {
       await expect(query.count()).rejects.toEqual(refusal('UNSUPPORTED', name));

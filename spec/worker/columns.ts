@@ -32,3 +32,21 @@ export const BOOKS = [
   { id: '2', title: '+++ notes', author: 'z', shelf: 'up' },
   { id: '3', title: 'c primer', author: 'Ä', shelf: 'down' },
 ] as const;
+
+export const mixedColumns = {
+  name: column.string(),
+  kind: column.category({ nullable: true }),
+  tags: column.tags({ nullable: true }),
+  extra: column.json(),
+};
+
+/** Cells that JSON text would lose or alter, among enough others to fill several pages. */
+export function mixedRows(count: number) {
+  const odd = [Infinity, '\ud83d', true, '1', 1];
+  return Array.from({ length: count }, (_, i) => ({
+    name: `n${i}`,
+    kind: i % 2 === 0 ? i : (odd[i % 7] ?? null),
+    tags: i % 5 === 0 ? null : [odd[i % 5], i % 9000, `t${i % 3}`].slice(i % 4),
+    extra: { zero: i % 1000 === 0 ? -0 : 0 },
+  }));
+}

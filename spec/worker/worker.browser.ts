@@ -94,6 +94,17 @@ it.each(['terminate', 'close', 'throw'])(
   },
 );
 
+it('does not wait for ever on a worker that was terminated since it was last connected', async () => {
+  const page = await openPage();
+  const code = await page.evaluate(async () => {
+    const worker = start();
+    (await connectTable(worker)).dispose();
+    worker.terminate();
+    return connectTable(worker).catch((error) => error.code);
+  });
+  expect(code).toBe('BACKEND_FAILED');
+});
+
 it.each(['/absent.js', '/worker.js?broken'])('does not wait for ever on %s', async (url) => {
   const page = await openPage();
   expect(await page.evaluate((script) => connectTable(start(script)).catch(({ code }) => code), url)).toBe(

@@ -1,12 +1,13 @@
+import assert from 'node:assert';
 import { once } from 'node:events';
 import { column, fromRows } from 'rx-sluice';
 import { connectTable, exposeTable } from 'rx-sluice/worker';
 import { BehaviorSubject } from 'rxjs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { contract, FRUIT } from '../remote/contract.js';
+import { contract, FRUIT, fruitSchema } from '../remote/contract.js';
 import { eventually, record, refusal } from '../remote/support.js';
 import { Replay } from '../replay.js';
-import { bookColumns, BOOKS, Money, priceColumns } from './columns.js';
+import { bookColumns, BOOKS, mixedColumns, mixedRows, Money, priceColumns } from './columns.js';
 import { startThread } from './thread.js';
 
 const FRUIT_TABLE = `
@@ -38,6 +39,20 @@ describe('connecting', () => {
     await first.deleteBy('id', 1);
     first.dispose();
     await eventually(() => expect(counts.values).toEqual([3, 2]));
+  });
+
+  it("goes by the worker's key, whatever the schema says", async () => {
+    const fruit = await connectTable(await startFruit(), { ...fruitSchema, id: column.number() });
+    const diffs = record(fruit.changes$());
+    await eventually(() => expect(diffs.values).toHaveLength(1));
+    expect([...diffs.values[0].added.keys()]).toEqual([1, 2, 3]);
+  });
+
+  it('refuses a relation to the table of another worker', async () => {
+    const [fruit, other] = [await connectTable(await startFruit()), await connectTable(await startFruit())];
+    await expect(fruit.related('price', other).count()).rejects.toEqual(
+      refusal('UNSUPPORTED', /related\("price"\)/),
+    );
   });
 
   it('refuses what is no worker, and a table outside one', async () => {
@@ -146,6 +161,17 @@ describe('columns with functions', () => {
     );
     expect(await fruit.count()).toBe(3);
   });
+
+  it("fail only the results that hold a caller's object that cannot cross", async () => {
+    const worker = await startThread(`
+      exposeTable(indexRows({ id: column.number({ key: true }) }, [{ id: 1 }, { id: 2, greet() {} }]));
+    `);
+    const things = await connectTable(worker);
+    const [rows, counts] = [record(things.rows$()), record(things.count$())];
+    await eventually(() => expect(rows.error).toEqual(refusal('INVALID_VALUE', /between threads/)));
+    await things.deleteBy('id', 1);
+    expect(counts).toMatchObject({ values: [2, 1], error: undefined });
+  });
 });
 
 describe('a large result', () => {
@@ -174,6 +200,22 @@ describe('a large result', () => {
     expect([...first.current.columns.values()].some(Array.isArray)).toBe(false);
     expect([second.current, second.updated.serials]).toEqual([undefined, [5]]);
     expect(diffs.values[1].current.column('id')[0]).toBe(5);
+  });
+
+  it('reads the same from many pages of cells, with or without a dictionary', async () => {
+    const worker = await startThread(`
+      import { mixedColumns, mixedRows } from './columns.js';
+      exposeTable(fromRows(mixedColumns, mixedRows(20000)));
+    `);
+    const [local, remote] = [
+      fromRows(mixedColumns, mixedRows(20_000)),
+      await connectTable(worker, mixedColumns),
+    ];
+    for (const limit of [300, 20_000]) {
+      const rows = await remote.orderBy('name').limit(limit).toArray();
+      assert.deepStrictEqual(rows, local.orderBy('name').limit(limit).toArray());
+      expect(rows.every(({ tags, extra }) => Object.isFrozen(tags) && Object.isFrozen(extra))).toBe(true);
+    }
   });
 
   it('gives diffs that can all be read after a long drag', async () => {

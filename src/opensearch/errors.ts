@@ -11,6 +11,8 @@ export interface ErrorReply {
 export const TOO_MANY_REQUESTS = 429;
 export const CONFLICT = 409;
 
+const GATEWAY_FAILURES = [502, 503, 504];
+
 const RETRIES = 6;
 const OTHER_NODES = 2;
 const FIRST_PAUSE = 100;
@@ -41,7 +43,19 @@ export function replyError(what: string, reply: ErrorReply, cause: unknown = rep
 
 /** What the client threw, as far as it matters here. */
 interface ClientError {
+  readonly name?: string;
   readonly meta?: { readonly statusCode?: number; readonly body?: { readonly error?: ErrorReply | string } };
+}
+
+function wasRefused(error: unknown): boolean {
+  return messageOf(error).includes('ECONNREFUSED');
+}
+
+/** Whether `send` failed with no word from the cluster, which may or may not have acted on the request. */
+export function isUnanswered(error: unknown): boolean {
+  const cause = (error instanceof SluiceError && error.cause) as ClientError | undefined;
+  if (cause?.name === 'ConnectionError') return !wasRefused(cause);
+  return cause?.name === 'TimeoutError' || GATEWAY_FAILURES.includes(cause?.meta?.statusCode ?? 0);
 }
 
 /** The body of a request's answer. The client itself tries other nodes, but does not wait out an overloaded one. */
@@ -53,7 +67,7 @@ export async function send<Body>(what: string, request: () => Promise<{ body: un
       const { statusCode, body } = (error as ClientError).meta ?? {};
       if (statusCode === TOO_MANY_REQUESTS && (await backOff(attempt))) continue;
       // A request that reached no node is safe to repeat, and the client now knows to avoid that one.
-      if (attempt < OTHER_NODES && messageOf(error).includes('ECONNREFUSED')) continue;
+      if (attempt < OTHER_NODES && wasRefused(error)) continue;
       throw replyError(
         what,
         typeof body?.error === 'object' ? body.error : { reason: messageOf(error) },

@@ -1,5 +1,4 @@
-import type { FacetRead, GroupByRead } from '../query/reads.js';
-import { readResolved } from '../query/plan.js';
+import type { GroupByRead } from '../query/reads.js';
 import type { Figures } from '../remote/figures.js';
 import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
@@ -11,7 +10,9 @@ import type { Dsl } from './query-dsl.js';
 import type { Search, Searcher } from './searcher.js';
 
 /** How many groups one search asks for. */
-const PAGE = 5000;
+const PAGE = 10_000;
+/** How many values a shard may list for the largest to be picked from. */
+const MOST_ON_A_SHARD = 200_000;
 
 /** Some rows, and what to work out for each group of them. */
 export interface Scope {
@@ -21,7 +22,7 @@ export interface Scope {
   readonly measures: Measures;
 }
 
-type Group = readonly [cells: (Scalar | null)[], bucket: Bucket];
+export type Group = readonly [cells: (Scalar | null)[], bucket: Bucket];
 
 export async function aggregate(search: Search, query: Dsl, aggs: object): Promise<Record<string, any>> {
   return (await search({ size: 0, track_total_hits: false, query, aggs })).aggregations;
@@ -32,14 +33,24 @@ function hasAbsentGroup(field: Field): boolean {
   return field.nullable && field.family !== 'tags';
 }
 
-/** The quick way for one column. Its counts are exact only if no shard left a value out; else it gives nothing. */
-async function byTerms(search: Search, query: Dsl, field: Field, aggs: object): Promise<Group[] | undefined> {
+/**
+ * The quick way for one column: all its groups, or the `largest` so many. Counts are exact only if no shard left a
+ * value out; else it gives nothing.
+ */
+async function byTerms(
+  search: Search,
+  query: Dsl,
+  field: Field,
+  aggs: object,
+  largest?: number,
+): Promise<Group[] | undefined> {
+  const sizes = largest ? { size: largest, shard_size: MOST_ON_A_SHARD } : { size: PAGE };
   const path = pathOf(field);
   const { values, absent = EMPTY_BUCKET } = await aggregate(search, query, {
-    values: { terms: { field: path, size: PAGE }, aggs },
+    values: { terms: { field: path, ...sizes }, aggs },
     ...(hasAbsentGroup(field) && { absent: { missing: { field: path }, aggs } }),
   });
-  if (values.sum_other_doc_count > 0) return undefined;
+  if ((largest ? values.doc_count_error_upper_bound : values.sum_other_doc_count) !== 0) return undefined;
   const groups = (values.buckets as Bucket[]).map((bucket): Group => [
     [cellOfTerm(field, bucket.key)],
     bucket,
@@ -85,27 +96,18 @@ export async function groupsOf(
   return few ?? (await searcher.inSnapshot((ask) => byPages(ask, query, by, aggs, Infinity)))!;
 }
 
-export async function facetFigures(
-  { searcher, fields, query, measures }: Scope,
-  read: FacetRead,
-): Promise<Figures> {
-  const field = fields.get(read.column);
-  const [groups, listed = groups] = await Promise.all([
-    groupsOf(searcher, query, [field], measures.aggs),
-    read.zeros ? groupsOf(searcher, { match_all: {} }, [field]) : undefined,
-  ]);
-  const buckets = new Map(groups.map(([[cell], bucket]) => [cell, bucket]));
-  const bucketOf = (cell: Scalar | null): Bucket => buckets.get(cell) ?? EMPTY_BUCKET;
-  const ranked = (cells: Iterable<Scalar | null>): (Scalar | null)[] =>
-    [...new Set(cells)].sort(
-      (a, b) => bucketOf(b).doc_count - bucketOf(a).doc_count || compareCells(field, a, b),
-    );
-  const largest = ranked(listed.map(([[cell]]) => cell)).slice(0, read.limit);
-  return ranked([...largest, ...readResolved(read.keep)]).flatMap((cell) => [
-    cell,
-    bucketOf(cell).doc_count,
-    ...measures.figuresOf(bucketOf(cell)),
-  ]);
+/** The `limit` groups of a column with the most rows, and maybe others. */
+export async function largestGroups(
+  searcher: Searcher,
+  query: Dsl,
+  field: Field,
+  aggs: object,
+  limit: number,
+): Promise<Group[]> {
+  // Keywords sort as cells do, so OpenSearch breaks ties as a facet does, unless that is by a collator.
+  const isFew = limit <= PAGE && !field.column.options.collate;
+  const largest = isFew ? await byTerms(searcher.search, query, field, aggs, Math.max(limit, 1)) : undefined;
+  return largest ?? groupsOf(searcher, query, [field], aggs);
 }
 
 export async function groupByFigures(

@@ -1,8 +1,7 @@
 import { fail, show, SluiceError } from '../schema/errors.js';
 import { checkOptions } from '../schema/values.js';
 import type { Change } from './bulk.js';
-import { takeBack } from './commit.js';
-import { pathOf } from './documents.js';
+import { commitEach } from './commit.js';
 import type { DocumentStore } from './store.js';
 
 export interface LoadProgress {
@@ -38,43 +37,6 @@ export interface LoadTarget {
   inTurn<T>(work: () => Promise<T>): Promise<T>;
 }
 
-/** Leaves out the changes that repeat a unique value of an earlier one, so that the first of them can stand. */
-function withoutRepeats(
-  store: DocumentStore,
-  changes: readonly Change[],
-  failures: Map<Change, SluiceError>,
-): readonly Change[] {
-  return store.unique.reduce((kept, field) => {
-    const seen = new Set<unknown>();
-    return kept.filter((change) => {
-      const term = change.after![pathOf(field)];
-      if (term === null || seen.size < seen.add(term).size) return true;
-      failures.set(change, store.duplicate(field, change));
-      return false;
-    });
-  }, changes);
-}
-
-/** Makes those of the changes that can be made, and gives the errors of the others. */
-async function applyEach(
-  store: DocumentStore,
-  changes: readonly Change[],
-): Promise<Map<Change, SluiceError>> {
-  const undo = new Map<Change, Change>();
-  const failures = new Map<Change, SluiceError>();
-  // Refreshing slows a load, so it waits for the end unless unique values have to be searched for.
-  await store.apply(withoutRepeats(store, changes, failures), undo, failures, store.unique.length > 0);
-  const clashes = await store.clashes([...undo.keys()]);
-  const [reason] = clashes.values();
-  if (reason)
-    await takeBack(
-      store,
-      Array.from(clashes.keys(), (change) => undo.get(change)!),
-      reason,
-    );
-  return new Map([...failures, ...clashes]);
-}
-
 /** The source is read no faster than the cluster takes its rows: one batch fills while one is in flight. */
 export async function load<Row>(
   target: LoadTarget,
@@ -98,7 +60,7 @@ export async function load<Row>(
 
   const sendBatch = async ({ start, rows: sent, changes }: typeof batch): Promise<void> => {
     const failed = await target
-      .inTurn(() => applyEach(store, changes))
+      .inTurn(() => commitEach(store, changes))
       .catch((cause: SluiceError) => {
         fail(
           cause.code,

@@ -1,5 +1,5 @@
-import { Observable, tap } from 'rxjs';
-import type { Write } from '../query/backend.js';
+import { merge, type Observable, share, Subject, tap } from 'rxjs';
+import type { Backend, Write } from '../query/backend.js';
 import { keyOf } from '../query/keys.js';
 import { type Plan, predicateOf, readResolved, resolve, windowOf } from '../query/plan.js';
 import type { Read, SummaryRead } from '../query/reads.js';
@@ -8,10 +8,11 @@ import { type Answer, type Driver, isSummary, type News } from '../remote/driver
 import type { Figures } from '../remote/figures.js';
 import { resolveRead } from '../remote/inputs.js';
 import { predicatesOf } from '../remote/portable.js';
+import type { RemoteBackend } from '../remote/remote-backend.js';
 import { RemoteDiff } from '../remote/remote-diff.js';
 import { Version } from '../remote/version.js';
 import type { Watch } from '../remote/watch.js';
-import { fail, show } from '../schema/errors.js';
+import { fail } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import { equal, type Scalar } from '../schema/values.js';
@@ -19,6 +20,7 @@ import type { Change } from './bulk.js';
 import { cellOf, type Hit, SERIAL } from './documents.js';
 import type { Extents } from './histogram.js';
 import type { LoadTarget } from './load.js';
+import { withKeys } from './related.js';
 import { Result } from './result.js';
 import type { DocumentStore } from './store.js';
 import { summarise } from './summaries.js';
@@ -43,6 +45,7 @@ export class OpenSearchDriver implements Driver, LoadTarget {
   readonly store: DocumentStore;
   readonly changes$: Observable<unknown>;
   private readonly writer: Writer;
+  private readonly written$ = new Subject<void>();
   private readonly turns = new Turns();
   private readonly versions = new WeakMap<Watch, Version>();
   private knowledge = noKnowledge();
@@ -53,25 +56,30 @@ export class OpenSearchDriver implements Driver, LoadTarget {
     this.store = store;
     this.writer = new Writer(store);
     // Nothing is heard of other writers while nobody subscribes.
-    this.changes$ = refresh$.pipe(tap({ subscribe: forget, next: forget }));
+    this.changes$ = merge(refresh$.pipe(tap({ subscribe: forget, next: forget })), this.written$).pipe(
+      share(),
+    );
   }
 
-  check(plan: Plan): void {
-    for (const term of predicatesOf(plan)) {
-      if (term.op === 'related')
-        fail(
-          'UNSUPPORTED',
-          `related(${show(term.column)}) cannot run on OpenSearch. Pass the keys to category.`,
-        );
-    }
+  reaches(other: Backend): boolean {
+    return (other as RemoteBackend).driver instanceof OpenSearchDriver;
+  }
+
+  linkedChanges$(plan: Plan): Observable<unknown> {
+    const targets = predicatesOf(plan).flatMap((term) => (term.op === 'related' ? term.target.backend : []));
+    return merge(...Array.from(new Set(targets), (target) => (target as RemoteBackend).driver.changes$));
   }
 
   rows(plan: Plan): Promise<Block> {
-    return this.turns.read(() => this.fetch(plan));
+    const keyed = withKeys(plan);
+    return this.turns.read(async () => this.fetch(await keyed));
   }
 
   summarise(plan: Plan, read: SummaryRead): Promise<Figures> {
-    return this.turns.read(() => summarise(this.store.searcher, this.resultOf(plan), read, new Map()));
+    const keyed = withKeys(plan);
+    return this.turns.read(async () =>
+      summarise(this.store.searcher, this.resultOf(await keyed), read, new Map()),
+    );
   }
 
   find(column: string | undefined, cell: Scalar): Promise<Block> {
@@ -79,7 +87,7 @@ export class OpenSearchDriver implements Driver, LoadTarget {
   }
 
   write(write: Write): Promise<unknown> {
-    return this.inTurn(this.writer.prepare(write));
+    return this.lastInTurn(this.writer.prepare(write));
   }
 
   insertion(row: unknown, index: number): Change {
@@ -88,6 +96,11 @@ export class OpenSearchDriver implements Driver, LoadTarget {
 
   inTurn<T>(work: () => Promise<T>): Promise<T> {
     return this.turns.write(() => work().finally(() => (this.knowledge = noKnowledge())));
+  }
+
+  /** The same for the work that ends a write, after which the live results are asked for again. */
+  lastInTurn<T>(work: () => Promise<T>): Promise<T> {
+    return this.inTurn(work).finally(() => this.written$.next());
   }
 
   explain(): never {
@@ -99,7 +112,12 @@ export class OpenSearchDriver implements Driver, LoadTarget {
 
   round(due: readonly Watch[]): Promise<Answer[]> {
     const questions = due.map(
-      (watch) => [watch, resolve(watch.plan, watch.current), resolveRead(watch.read, watch.current)] as const,
+      (watch) =>
+        [
+          watch,
+          withKeys(resolve(watch.plan, watch.current)),
+          resolveRead(watch.read, watch.current),
+        ] as const,
     );
     return this.turns.read(async () => {
       const answers = questions.map(async ([watch, plan, read]): Promise<Answer[]> => {
@@ -116,7 +134,8 @@ export class OpenSearchDriver implements Driver, LoadTarget {
   /** The client is the user's to close. */
   dispose(): void {}
 
-  private async ask(watch: Watch, plan: Plan, read: Read): Promise<News | undefined> {
+  private async ask(watch: Watch, keyed: Promise<Plan>, read: Read): Promise<News | undefined> {
+    const plan = await keyed;
     const { asked, extents } = this.knowledge;
     const window = windowOf(plan, readResolved);
     const question = [keyOf(predicateOf(plan)), window, read];

@@ -43,7 +43,7 @@ export class OpenSearchTable<S extends Schema = Schema> extends Table<S, Row<S>,
     options: LoadOptions = {},
   ): Promise<LoadReport<T>> {
     const driver = this.#driver;
-    const refresh = (): Promise<void> => driver.inTurn(() => driver.store.refresh());
+    const refresh = (): Promise<void> => driver.lastInTurn(() => driver.store.refresh());
     return this.#backend.change(() =>
       load(driver, rows, options).then(
         (report) => refresh().then(() => report),

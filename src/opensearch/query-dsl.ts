@@ -79,7 +79,7 @@ function within(field: Field, term: RangeTerm): Dsl {
   return Object.keys(bounds).length > 0 ? range(bounds) : present(field);
 }
 
-/** Takes a term that has no inputs, nothing that is off, and nothing that the driver refuses. */
+/** Takes a term that has no inputs, no `related` and nothing that is off. */
 export function dslOf(fields: Fields, term: Term): Dsl {
   switch (term.op) {
     case 'all':

@@ -7,6 +7,8 @@ import type { Searcher } from './searcher.js';
 
 /** The default of `index.max_result_window`: how far one search can reach. */
 const PAGE = 10_000;
+/** How many rows are asked for before it is known whether a result takes several pages. */
+const PROBE = 1000;
 
 interface SortPath {
   readonly path: string;
@@ -83,7 +85,7 @@ export class Result {
     }));
     const search = { sort, track_total_hits: false, ...shape };
     if (from < PAGE) {
-      const size = Math.min(to, PAGE) - from;
+      const size = (to <= PAGE ? to : Math.min(from + PROBE, PAGE)) - from;
       const { hits } = (await this.searcher.search({ ...search, query: this.query, from, size })).hits;
       if (to <= PAGE || hits.length < size) return hits;
     }

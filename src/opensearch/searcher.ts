@@ -52,6 +52,12 @@ export class Searcher {
     }
   };
 
+  /** How many rows match. It may stop once it has counted `enough`; left to itself, OpenSearch stops at 10,000. */
+  async count(query: object, enough: number = Infinity): Promise<number> {
+    const tracked = enough < 2 ** 31 ? enough : true;
+    return (await this.search({ size: 0, track_total_hits: tracked, query })).hits.total.value;
+  }
+
   /** Lets `work` search the index as it is at one time, whatever is written meanwhile. */
   async inSnapshot<T>(work: (search: Search) => Promise<T>): Promise<T> {
     const { client, index } = this;

@@ -3,13 +3,12 @@ import { fail, show, SluiceError } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import type { Cell, Scalar } from '../schema/values.js';
-import { type Change, inverseOf, type Outcome, sendBulk } from './bulk.js';
+import { type BulkTarget, type Change, inverseOf, type Outcome, sendBulk } from './bulk.js';
 import { cellOf, type Hit, idOf, pathOf, sourceOf } from './documents.js';
 import { CONFLICT, type ErrorReply, replyError, send } from './errors.js';
 import { aggregate } from './groups.js';
 import { anyOf, chunksOf } from './query-dsl.js';
 import { Searcher } from './searcher.js';
-import { countOf } from './summaries.js';
 
 /** How many documents one lookup names. */
 const LOOKUP = 5000;
@@ -17,13 +16,13 @@ const LOOKUP = 5000;
 const CLEAR_TIMEOUT = 3_600_000;
 
 /** A table's documents: lookups by key, and the requests that change them. */
-export class DocumentStore {
+export class DocumentStore implements BulkTarget {
   readonly fields: Fields;
   readonly searcher: Searcher;
   /** The unique columns besides the key, which is unique by being the id. */
   readonly unique: readonly Field[];
-  private readonly client: Client;
-  private readonly index: string;
+  readonly client: Client;
+  readonly index: string;
   private lastSerial = 0;
 
   constructor(client: Client, index: string, fields: Fields) {
@@ -82,7 +81,7 @@ export class DocumentStore {
   ): Promise<void> {
     while (changes.length > 0) {
       const renumbered: Change[] = [];
-      await sendBulk(this.client, { index: this.index, refresh }, changes, (change, outcome) => {
+      await sendBulk(this, changes, refresh, (change, outcome) => {
         const isTaken = outcome.status === CONFLICT && !change.before && !change.isUpsert;
         if (!outcome.error) undo.set(change, inverseOf(change, outcome));
         // Without a key the id is the serial number, which another writer may have picked too.
@@ -101,7 +100,7 @@ export class DocumentStore {
   /** Takes back changes, and gives the errors of those that it could not. */
   async revert(inverses: readonly Change[]): Promise<SluiceError[]> {
     const errors: SluiceError[] = [];
-    await sendBulk(this.client, { index: this.index, refresh: true }, inverses, (change, outcome) => {
+    await sendBulk(this, inverses, true, (change, outcome) => {
       if (outcome.error) errors.push(failureOf(change, outcome));
     });
     return errors;
@@ -121,7 +120,8 @@ export class DocumentStore {
       for (const chunk of chunksOf(fresh, LOOKUP)) {
         const query = { terms: { [path]: chunk.map(({ after }) => after![path]) } };
         const { shared } = await aggregate(this.searcher.search, query, {
-          shared: { terms: { field: path, size: LOOKUP, min_doc_count: 2 } },
+          // Without the hint, each write would have every value of the column numbered anew.
+          shared: { terms: { field: path, size: LOOKUP, min_doc_count: 2, execution_hint: 'map' } },
         });
         const terms = new Set((shared.buckets as { key: unknown }[]).map(({ key }) => key));
         for (const change of chunk)
@@ -142,7 +142,7 @@ export class DocumentStore {
   /** Makes all that was written visible to searches. */
   async refresh(): Promise<void> {
     // A search fails at once on a missing shard, for which a refresh would wait a minute.
-    await countOf(this.searcher, { match_all: {} });
+    await this.searcher.count({ match_all: {} });
     await send('refresh the index', () => this.client.indices.refresh({ index: this.index }));
   }
 

@@ -3,24 +3,20 @@ import type { SummaryRead } from '../query/reads.js';
 import type { Figures } from '../remote/figures.js';
 import type { Scalar } from '../schema/values.js';
 import { idOf } from './documents.js';
-import { aggregate, facetFigures, groupByFigures, type Scope } from './groups.js';
+import { facetFigures } from './facet.js';
+import { aggregate, groupByFigures, type Scope } from './groups.js';
 import { type Extents, histogramFigures } from './histogram.js';
 import { EMPTY_BUCKET, Measures } from './measures.js';
-import { type Dsl, every } from './query-dsl.js';
+import { every } from './query-dsl.js';
 import type { Result } from './result.js';
 import type { Searcher } from './searcher.js';
-
-/** Without `track_total_hits`, a count stops at 10,000. */
-export async function countOf({ search }: Searcher, query: Dsl): Promise<number> {
-  return (await search({ size: 0, track_total_hits: true, query })).hits.total.value;
-}
 
 async function positionOf(searcher: Searcher, result: Result, key: Scalar | null): Promise<number> {
   if (key === null) return -1;
   const query = await result.windowQuery();
   const itself = every(query, { ids: { values: [idOf(result.fields, key)] } });
   const [hit] = (await searcher.search({ query: itself })).hits.hits;
-  return hit ? countOf(searcher, every(query, result.before(hit))) : -1;
+  return hit ? searcher.count(every(query, result.before(hit))) : -1;
 }
 
 /** Answers a resolved read. `extents` holds what histograms have learnt, for as long as the caller trusts it. */
@@ -33,7 +29,8 @@ export async function summarise(
   if (read.kind === 'indexOf') return [await positionOf(searcher, result, readResolved(read.key))];
   if (!('aggregate' in read || 'aggregates' in read)) {
     const { offset, limit } = result.window;
-    const count = Math.min(limit, Math.max(0, (await countOf(searcher, result.query)) - offset));
+    const most = read.kind === 'count' ? limit : Math.min(limit, 1);
+    const count = Math.min(most, Math.max(0, (await searcher.count(result.query, offset + most)) - offset));
     return [read.kind === 'count' ? count : count > 0];
   }
 

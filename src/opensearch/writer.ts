@@ -8,6 +8,7 @@ import type { Change } from './bulk.js';
 import { commit, isConflict } from './commit.js';
 import { type Hit, SERIAL, sourceOf } from './documents.js';
 import { backOff } from './errors.js';
+import { withKeys } from './related.js';
 import { Result } from './result.js';
 import type { DocumentStore } from './store.js';
 
@@ -76,8 +77,9 @@ export class Writer {
 
     if ('plan' in write) guardWrite(write.plan);
     const patch = 'patch' in write ? this.encoder.patcher(write.patch) : undefined;
+    const find = 'plan' in write ? this.finderOf(write.plan) : () => store.find(write.column, write.cell);
     return async () => {
-      const hits = await ('plan' in write ? this.hitsOf(write.plan) : store.find(write.column, write.cell));
+      const hits = await find();
       const changes = hits.flatMap((hit) =>
         patch ? this.update(hit, patch(store.cellsOf(hit._source))) : deletion(hit),
       );
@@ -100,7 +102,7 @@ export class Writer {
   /** Every row gets a new serial number, as the table takes the order of the rows that it is given. */
   private async replaceAll(insertions: readonly Change[]): ReturnType<Draft> {
     const old = new Map((await this.hitsOf(WHOLE_TABLE)).map((hit) => [hit._id, hit]));
-    const written = insertions.map((change) => ({ ...change, before: old.get(change.id) }));
+    const written = insertions.map((change) => ({ ...change, before: old.get(change.id), isUpsert: true }));
     for (const { id } of insertions) old.delete(id);
     return { changes: [...written, ...Array.from(old.values(), deletion)] };
   }
@@ -117,6 +119,11 @@ export class Writer {
         index,
       },
     ];
+  }
+
+  private finderOf(plan: Plan): () => Promise<Hit[]> {
+    const keyed = withKeys(plan);
+    return async () => this.hitsOf(await keyed);
   }
 
   private hitsOf(plan: Plan): Promise<Hit[]> {

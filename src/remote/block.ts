@@ -48,9 +48,7 @@ export class Block {
   }
 
   cell(field: Field, index: number): Cell {
-    const read = (this.readers[field.index] ??=
-      this.data.column(field) ?? field.refuse(undefined, 'this result leaves it out. Add it to select'));
-    return read(index);
+    return this.reader(field)(index);
   }
 
   /** A copy of a number column, where it takes no work per row. */
@@ -71,13 +69,19 @@ export class Block {
     if (this.data.objects) return this.data.objects[index];
     this.makeRow ??= objectMaker(
       this.shown.map(({ name }) => name),
-      this.shown.map((field) => (at) => field.decode(this.cell(field, at))),
+      this.shown.map((field) => this.valueReader(field)),
     );
     return this.makeRow(index);
   }
 
   rows(): AnyRow[] {
-    return Array.from({ length: this.size }, (_, index) => this.row(index));
+    return this.map((index) => this.row(index));
+  }
+
+  map<T>(read: Reader<T>): T[] {
+    const values = new Array<T>(this.size);
+    for (let index = 0; index < this.size; index++) values[index] = read(index);
+    return values;
   }
 
   /** Whether a row reads the same here as one does in another block of the same result. */
@@ -87,18 +91,28 @@ export class Block {
       equal(this.data.objects?.[index], other.data.objects?.[otherIndex])
     );
   }
+
+  private reader(field: Field): CellReader {
+    return (this.readers[field.index] ??=
+      this.data.column(field) ?? field.refuse(undefined, 'this result leaves it out. Add it to select'));
+  }
+
+  private valueReader(field: Field): Reader {
+    const read = this.reader(field);
+    return field.column.codec.decode ? (index) => field.decode(read(index)) : read;
+  }
 }
 
 /** One row of a block. */
 export interface RowRef {
   readonly block: Block;
   readonly index: number;
+  /** The object that `rows$` has emitted for it. */
+  shown: AnyRow | undefined;
 }
 
 export function refsOf(block: Block): RowRef[] {
-  const refs = new Array<RowRef>(block.size);
-  for (let index = 0; index < block.size; index++) refs[index] = { block, index };
-  return refs;
+  return block.map((index) => ({ block, index, shown: undefined }));
 }
 
 export function keyOfRef({ block, index }: RowRef): Scalar {

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { Write } from '../query/backend.js';
+import type { Backend, Write } from '../query/backend.js';
 import type { Plan } from '../query/plan.js';
 import type { Read, SummaryRead } from '../query/reads.js';
 import type { Explanation } from '../query/results.js';
@@ -24,10 +24,12 @@ export interface Driver {
   /** Completes "… cannot run …" in messages: `in a worker`. */
   readonly place: string;
   readonly fields: Fields;
-  /** Emits when rows may have changed by another hand. An error ends every subscription. */
+  /** Emits when results may have changed, and for an own write before it settles. An error ends every subscription. */
   readonly changes$: Observable<unknown>;
-  /** Refuses what only this back end cannot do. The plan may hold inputs. */
-  check?(plan: Plan): void;
+  /** The same for the other tables that a plan is related to. */
+  linkedChanges$?(plan: Plan): Observable<unknown>;
+  /** Whether `related` can point at this other table. */
+  reaches?(other: Backend): boolean;
   rows(plan: Plan): Promise<Block>;
   summarise(plan: Plan, read: SummaryRead): Promise<Figures>;
   find(column: string | undefined, cell: Scalar): Promise<Block>;

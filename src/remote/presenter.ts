@@ -3,9 +3,10 @@ import type { Fields } from '../schema/fields.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { equal, type Scalar } from '../schema/values.js';
 import { UNCHANGED } from '../summaries/scope.js';
+import { keyOfRef, type RowRef } from './block.js';
 import { isSummary } from './driver.js';
 import { FigureCodec, type Figures } from './figures.js';
-import type { RemoteDiff } from './remote-diff.js';
+import { RemoteDiff } from './remote-diff.js';
 import { RemoteRows } from './remote-rows.js';
 
 /** Turns what a back end said into a subscription's next value, or else `UNCHANGED`. */
@@ -14,13 +15,17 @@ export type Presenter = (said: Figures | RemoteDiff) => unknown;
 /** A row that has not changed stays the same object. */
 function rowsPresenter(): (diff: RemoteDiff) => AnyRow[] {
   const rows = new Map<Scalar, AnyRow>();
-  return ({ removed, previous, current }) => {
-    for (const gone of [removed, previous])
-      RemoteRows.map(gone, (block, index) => rows.delete(block.keyCell(index)));
-    return RemoteRows.map(current, (block, index) => {
-      const key = block.keyCell(index);
-      return rows.get(key) ?? rows.set(key, block.row(index)).get(key)!;
-    });
+  const rowOf = (ref: RowRef): AnyRow => {
+    const key = keyOfRef(ref);
+    let row = rows.get(key);
+    if (!row) rows.set(key, (row = ref.block.row(ref.index)));
+    return row;
+  };
+  return (diff) => {
+    for (const gone of [diff.removed, diff.previous])
+      for (const key of RemoteRows.keyCellsOf(gone)) rows.delete(key);
+    // Most rows are those of the version before, and need no look-up.
+    return RemoteDiff.rowsAfter(diff).map((ref) => (ref.shown ??= rowOf(ref)));
   };
 }
 

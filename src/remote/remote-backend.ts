@@ -17,7 +17,7 @@ import { Rounds } from './rounds.js';
 /** A table whose rows are elsewhere. One-off calls read their inputs at once, and answer with promises. */
 export class RemoteBackend implements Backend {
   readonly fields: Fields;
-  private readonly driver: Driver;
+  readonly driver: Driver;
   private readonly rounds: Rounds;
   private isDisposed = false;
 
@@ -58,7 +58,7 @@ export class RemoteBackend implements Backend {
     try {
       return await work();
     } finally {
-      await this.rounds.refresh();
+      await this.rounds.settled();
     }
   }
 
@@ -98,11 +98,10 @@ export class RemoteBackend implements Backend {
 
   private check(plan: Plan): void {
     this.checkOpen();
-    checkPortable(plan, this.driver.place);
-    this.driver.check?.(plan);
+    checkPortable(plan, this.driver);
   }
 
-  private checkOpen(): void {
+  checkOpen(): void {
     if (this.isDisposed) fail('DISPOSED', 'This table has been disposed.');
   }
 }

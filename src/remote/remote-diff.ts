@@ -1,6 +1,6 @@
 import type { Diff } from '../query/results.js';
 import type { AnyRow } from '../schema/row-encoder.js';
-import { Block, keyOfRef, refsOf, type RowRef } from './block.js';
+import { Block, keyOfRef, type RowRef } from './block.js';
 import { RemoteRows } from './remote-rows.js';
 import type { Version } from './version.js';
 
@@ -36,18 +36,19 @@ export class RemoteDiff implements Diff<AnyRow> {
     this.updated = setOf(updated);
     this.previous = setOf(previous);
     this.same = new RemoteRows(fields, size - this.added.size - this.updated.size, () => {
-      const refs = [added, updated].flatMap((rows) => (rows instanceof Block ? refsOf(rows) : rows));
-      const changed = new Set(refs.map(keyOfRef));
+      const changed = new Set([this.added, this.updated].flatMap(RemoteRows.keyCellsOf));
       return after.rows().filter((ref) => !changed.has(keyOfRef(ref)));
     });
+  }
+
+  static rowsAfter(diff: RemoteDiff): readonly RowRef[] {
+    return diff.#after.rows();
   }
 
   /** Works out what differs between two versions; `undefined` if a subscriber could not tell them apart. */
   static compare(before: Version | undefined, after: Version): RemoteDiff | undefined {
     if (!before) return new RemoteDiff(before, after);
-    const net = after.since(before);
-    const left = net ? before.sort([...net.left.values()]) : before.rows();
-    const came = net ? after.sort([...net.came.values()]) : after.rows();
+    const { left, came } = after.since(before) ?? { left: before.rows(), came: after.rows() };
 
     const unpaired = new Map(left.map((ref) => [keyOfRef(ref), ref]));
     const [added, updated, previous]: RowRef[][] = [[], [], []];

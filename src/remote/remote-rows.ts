@@ -1,6 +1,7 @@
 import type { RowSet } from '../query/results.js';
 import type { Fields } from '../schema/fields.js';
 import type { AnyRow } from '../schema/row-encoder.js';
+import type { Scalar } from '../schema/values.js';
 import { Block, type RowRef } from './block.js';
 
 type Source = Block | readonly RowRef[];
@@ -17,12 +18,8 @@ export class RemoteRows implements RowSet<AnyRow> {
     this.#source = size === 0 ? [] : source;
   }
 
-  static map<T>(rows: RemoteRows, read: (block: Block, index: number) => T): T[] {
-    const source = rows.#picked();
-    if (!(source instanceof Block)) return source.map(({ block, index }) => read(block, index));
-    const values = new Array<T>(source.size);
-    for (let index = 0; index < source.size; index++) values[index] = read(source, index);
-    return values;
+  static keyCellsOf(rows: RemoteRows): Scalar[] {
+    return rows.#map((block, index) => block.keyCell(index));
   }
 
   *[Symbol.iterator](): Iterator<AnyRow> {
@@ -32,14 +29,12 @@ export class RemoteRows implements RowSet<AnyRow> {
   }
 
   toArray(): AnyRow[] {
-    return RemoteRows.map(this, (block, index) => block.row(index));
+    return this.#map((block, index) => block.row(index));
   }
 
   keys(): unknown[] {
     const { key } = this.#fields;
-    return RemoteRows.map(this, (block, index) =>
-      key ? key.decode(block.cell(key, index)) : block.serial(index),
-    );
+    return this.#map((block, index) => (key ? key.decode(block.cell(key, index)) : block.serial(index)));
   }
 
   column(name: string): ArrayLike<any> {
@@ -49,13 +44,19 @@ export class RemoteRows implements RowSet<AnyRow> {
       if (rows.some((row) => Object.hasOwn(row, name))) return rows.map((row) => row[name]);
     }
     const field = this.#fields.get(name);
-    if (field.family !== 'number')
-      return RemoteRows.map(this, (block, index) => field.decode(block.cell(field, index)));
+    if (field.family !== 'number') return this.#map((block, index) => field.decode(block.cell(field, index)));
     const source = this.#picked();
     return (
       (source instanceof Block ? source.numbers(field) : undefined) ??
-      new Float64Array(RemoteRows.map(this, (block, index) => (block.cell(field, index) as number) ?? NaN))
+      new Float64Array(this.#map((block, index) => (block.cell(field, index) as number) ?? NaN))
     );
+  }
+
+  #map<T>(read: (block: Block, index: number) => T): T[] {
+    const source = this.#picked();
+    return source instanceof Block
+      ? source.map((index) => read(source, index))
+      : source.map(({ block, index }) => read(block, index));
   }
 
   #picked(): Source {

@@ -30,44 +30,49 @@ export class Rounds implements Asker {
       const watch = new Watch(this, plan, read, subscriber);
       this.watches.add(watch);
       this.changes ??= this.driver.changes$.subscribe({
-        next: () => void this.refresh(),
+        next: () => this.watches.forEach((watch) => watch.refresh()),
         error: (error: unknown) => this.tellAll({ kind: 'error', error }),
       });
       // The changes may have failed at once, before there was a subscription to let go of.
       if (this.watches.size === 0) this.changes = undefined;
       subscriber.add(() => watch.close());
+      const linked$ = this.driver.linkedChanges$?.(plan);
+      subscriber.add(
+        linked$?.subscribe({
+          next: () => watch.refresh(),
+          error: (error: unknown) => hold(() => watch.hear({ kind: 'error', error })),
+        }),
+      );
     }, subscriber);
   }
 
   ask(watch: Watch): void {
     this.due.add(watch);
-    void this.request();
+    this.request();
   }
 
   drop(watch: Watch): void {
     this.watches.delete(watch);
     this.due.delete(watch);
     this.closed.push(watch);
-    void this.request();
+    this.request();
     if (this.watches.size > 0) return;
     this.changes?.unsubscribe();
     this.changes = undefined;
   }
 
-  /** Asks about every subscription again, and resolves once they have heard. It never rejects. */
-  refresh(): Promise<void> {
-    for (const watch of this.watches) if (watch.isReady) this.due.add(watch);
-    return this.request();
+  /** Resolves once the subscriptions that are due now have heard. It never rejects. */
+  settled(): Promise<void> {
+    return this.latest;
   }
 
   tellAll(news: News): void {
     hold(() => this.watches.forEach((watch) => watch.hear(news)));
   }
 
-  private request(): Promise<void> {
+  private request(): void {
     if (!this.isWaiting) this.latest = this.latest.then(() => this.run());
     this.isWaiting = true;
-    return this.latest;
   }
 
   private async run(): Promise<void> {

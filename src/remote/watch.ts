@@ -25,7 +25,7 @@ export class Watch {
   readonly read: Read;
   readonly inputs: ReadonlyMap<Param<unknown>, SharedInput>;
   /** Whether every input has a value. Once true, it stays so until the subscription ends. */
-  isReady = false;
+  private isReady = false;
   private isClosed = false;
   private readonly asker: Asker;
   private readonly subscriber: Subscriber<unknown>;
@@ -69,6 +69,11 @@ export class Watch {
     }
   }
 
+  /** Has the back end asked again, as its rows may have changed. */
+  refresh(): void {
+    if (this.isReady && !this.isClosed) this.asker.ask(this);
+  }
+
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
@@ -80,7 +85,7 @@ export class Watch {
     if (this.isClosed) return;
     try {
       this.isReady = allReady(this.feeds);
-      if (this.isReady) this.asker.ask(this);
+      this.refresh();
     } catch (error) {
       this.hear({ kind: 'error', error });
     }

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import { Subject } from 'rxjs';
-import { messageOf, SluiceError } from '../schema/errors.js';
-import { type Calls, CHANGED, errorOf, type Greeting, type Reply } from './protocol.js';
+import { SluiceError } from '../schema/errors.js';
+import { type Calls, CHANGED, errorOf, type Greeting, type Reply, uncopyable } from './protocol.js';
 import { type AnyWorker, type Listener, listenTo, whenLockIsFreed } from './threads.js';
 
 /** A private channel to a worker's table. Calls wait for the worker to be ready, and fail once it has died. */
@@ -38,10 +38,7 @@ export class Connection implements Listener {
       void this.dispatch(name, parameters)
         .then(
           (reply) => ('value' in reply ? resolve(reply.value as never) : reject(errorOf(reply.failure))),
-          (cause: unknown) => {
-            const message = `A value cannot be copied between threads. Use plain data. ${messageOf(cause)}`;
-            reject(new SluiceError('INVALID_VALUE', message, { cause }));
-          },
+          (cause: unknown) => reject(uncopyable(cause)),
         )
         .finally(() => this.pending.delete(reject));
     });

@@ -5,8 +5,9 @@ import { isVisible, transitionOf } from '../diffs/transition.js';
 import type { Plan, SortKey } from '../query/plan.js';
 import { neededFields } from '../remote/block.js';
 import type { Slots } from '../sets/bits.js';
-import type { PackedRows, Packer } from './packed-rows.js';
-import type { Frame } from './protocol.js';
+import type { PackedRows } from './packed-rows.js';
+import type { Packer } from './packer.js';
+import { type Frame, uncopyable } from './protocol.js';
 
 /** What a link of the receiver's chain weighs besides its rows, and how much of a chain is always tolerated. */
 const LINK_WEIGHT = 16;
@@ -14,6 +15,16 @@ const TOLERATED_WEIGHT = 4096;
 
 function orderOf({ ordering }: Snapshot): SortKey[] {
   return ordering.keys.map(({ field, sign }) => ({ column: field.name, descending: sign < 0 }));
+}
+
+/** An object that cannot cross fails its own subscription here, where in the reply it would take all others along. */
+function copyable(rows: PackedRows): PackedRows {
+  try {
+    if (rows.objects) structuredClone(rows.objects);
+    return rows;
+  } catch (cause) {
+    throw uncopyable(cause);
+  }
 }
 
 /** Turns the diffs of one subscription into frames. It need only be shown the latest diff at each round. */
@@ -39,7 +50,7 @@ export class Framer {
 
     const pack = (from: Snapshot, slots: Slots): PackedRows => {
       const { store } = from.projection;
-      return packer.rows(store, neededFields(store.fields, select, orderOf(from)), slots, !select);
+      return copyable(packer.rows(store, neededFields(store.fields, select, orderOf(from)), slots, !select));
     };
     const packSet = (from: Snapshot, rows: SlotRows): PackedRows | undefined =>
       rows.size > 0 ? pack(from, SlotRows.slotsOf(rows)) : undefined;

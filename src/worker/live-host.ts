@@ -7,7 +7,7 @@ import { hold } from '../reactive/scheduler.js';
 import { isSummary } from '../remote/driver.js';
 import { FigureCodec } from '../remote/figures.js';
 import { Framer } from './framer.js';
-import type { Packer } from './packed-rows.js';
+import type { Packer } from './packer.js';
 import { PlanCodec } from './plan-codec.js';
 import { failureOf, type Report, type RoundRequest } from './protocol.js';
 

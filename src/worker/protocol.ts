@@ -33,6 +33,11 @@ export function errorOf({ code, message }: Failure): SluiceError {
   return new SluiceError(code, message);
 }
 
+export function uncopyable(cause: unknown): SluiceError {
+  const message = `A value cannot be copied between threads. Use plain data. ${messageOf(cause)}`;
+  return new SluiceError('INVALID_VALUE', message, { cause });
+}
+
 /** What changed in a result of rows. A set that is left out is empty. */
 export interface Frame {
   readonly size: number;

@@ -45,16 +45,17 @@ function mirror(description: ColumnDescription, schema: Schema | undefined): Col
   const given = schema && Object.hasOwn(schema, name) ? schema[name] : undefined;
   if (schema && given?.kind !== kind)
     fail('INVALID_SCHEMA', `The worker's table has the ${kind} column ${show(name)}. Pass the same schema.`);
-  if (given) return given;
-  if (isCustom) {
+  if (isCustom && !given) {
     const advice = 'Pass the schema as well: connectTable(worker, schema).';
     fail('INVALID_SCHEMA', `Column ${show(name)} has the custom type ${show(kind)}. ${advice}`);
   }
+  // The worker's key and order count, whatever the schema says, or deltas would be misapplied.
   const options = {
     ...description.options,
-    ...(collation && { collate: new Intl.Collator(collation.locale, collation as Intl.CollatorOptions) }),
-    ...(hasAnalyzer && UNDECIDED),
+    collate: collation && new Intl.Collator(collation.locale, collation as Intl.CollatorOptions),
   };
+  if (given) return { ...given, options: { ...given.options, ...options } };
+  if (hasAnalyzer) Object.assign(options, UNDECIDED);
   const build = column[kind as keyof typeof column] as (...parameters: unknown[]) => Column;
   return values ? build(values, options) : build(options);
 }

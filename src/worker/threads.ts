@@ -13,6 +13,7 @@ interface WebWorker {
   postMessage(message: any, transfer?: any): void;
   addEventListener(event: any, listener: (event: any) => void): void;
   removeEventListener(event: any, listener: (event: any) => void): void;
+  dispatchEvent(event: any): unknown;
   terminate(): void;
 }
 
@@ -37,14 +38,24 @@ export function listenTo(worker: AnyWorker, listener: Listener, signal: AbortSig
       'on' in worker ? worker.off(event, handler) : worker.removeEventListener(event, handler),
     );
   }
-  if (!('on' in worker)) {
-    // A Web Worker has no event for this, and may be stopped before it can take a lock.
-    const terminate = worker.terminate.bind(worker);
-    worker.terminate = () => {
-      terminate();
-      listener.death('was terminated');
-    };
-  } else if (worker.threadId === -1) listener.death('has exited');
+  if (!('on' in worker)) announceTermination(worker);
+  if ('on' in worker ? worker.threadId === -1 : terminated.has(worker)) listener.death('has exited');
+}
+
+const TERMINATED = 'sluice-terminated';
+const announcing = new WeakSet<WebWorker>();
+const terminated = new WeakSet<WebWorker>();
+
+/** A Web Worker has no event for this, and may be stopped before it can take a lock. */
+function announceTermination(worker: WebWorker): void {
+  if (announcing.has(worker)) return;
+  announcing.add(worker);
+  const terminate = worker.terminate.bind(worker);
+  worker.terminate = () => {
+    terminate();
+    terminated.add(worker);
+    worker.dispatchEvent(new Event(TERMINATED));
+  };
 }
 
 type Handlers = Record<string, (event: any) => void>;
@@ -62,6 +73,7 @@ function webHandlers(listener: Listener): Handlers {
     message: ({ data }: MessageEvent) => listener.message(data),
     error: ({ message = 'its script did not load' }: Partial<ErrorEvent>) =>
       listener.death(`failed: ${message}`),
+    [TERMINATED]: () => listener.death('was terminated'),
   };
 }
 
