@@ -150,6 +150,20 @@ describe('a filter function', () => {
       expect([...shared.seen]).toEqual(['a', 'c']);
     });
 
+    it('keeps that guard when it comes before the filters of a branch', () => {
+      const shared = spy();
+      const base = rows.filter(shared.filter);
+      const late = base.range('n', [2, 3]).filter(of(({ n }: { n: number | null }) => n! > 2));
+      expect(ids(read(union(late, base.where({ n: 2 }))))).toBe('bc');
+      expect([...shared.seen]).toEqual(['b', 'c']);
+    });
+
+    it('leaves a union off when it and all its branches are off', () => {
+      const base = rows.filter(of(null));
+      const off = union(base.range('n', of(null)).filter(of(undefined)), base.category('n', of(null)));
+      expect(ids(read(union(off, rows.where({ n: 2 }))))).toBe('b');
+    });
+
     it('is factored out of a union even after another filter', () => {
       const { filter } = spy();
       expect(

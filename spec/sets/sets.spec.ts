@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { firstSorted, mergeSorted, withoutSorted } from '../../src/sets/arrays.js';
 import { slotsOf } from '../../src/sets/bits.js';
+import { orderOfDoubles } from '../../src/sets/double-sort.js';
 import { TrackedSet } from '../../src/sets/tracked-set.js';
 import { seeded } from '../arbitraries.js';
 
@@ -40,4 +41,27 @@ it('a tracked set knows its size and what its last change added and removed', ()
     }
   });
   fc.assert(property, seeded(30));
+});
+
+it('doubles of any spread sort stably, with NaN last', () => {
+  const scales = fc.constantFrom(1, 1e-320, 1e308, 1e-3);
+  const shapes = fc.constantFrom(
+    (x: number) => x,
+    (x: number) => Math.round(x * 5),
+    (x: number) => Math.sign(x) * 2 ** (-1000 * Math.abs(x)),
+  );
+  const oddities = fc.subarray([NaN, Infinity, -Infinity, 0, -0, Number.MAX_VALUE, -Number.MAX_VALUE]);
+  const property = fc.property(slots, scales, shapes, oddities, (seeds, scale, shape, odd) => {
+    const values = Float64Array.from([
+      ...odd,
+      ...seeds.map((seed) => shape(seed / 2000 - 1) * scale),
+      ...odd,
+    ]);
+    const isMissing = (at: number) => Number(Number.isNaN(values[at]));
+    const expected = [...values.keys()].sort(
+      (a, b) => isMissing(a) - isMissing(b) || values[a] - values[b] || 0,
+    );
+    expect([...orderOfDoubles(values, values.length)]).toEqual(expected);
+  });
+  fc.assert(property, seeded(150));
 });

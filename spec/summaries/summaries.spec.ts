@@ -181,3 +181,23 @@ describe('a facet', () => {
     expect(seen).toHaveLength(1);
   });
 });
+
+describe('a live histogram', () => {
+  it('takes a row out of its own bin when that bin goes with it', () => {
+    const rows = tableOf(Array.from({ length: 400 }, (_, i) => (i === 399 ? 35 : i % 20)));
+    const bins = record(rows.where({ id: ['19', '399'] }).histogram$('n', { step: 10 }));
+    rows.deleteBy('id', '399');
+    expect(bars(bins.values.at(-1)!)).toEqual([
+      [0, 10, 0],
+      [10, 20, 1],
+    ]);
+  });
+
+  it('has the right edges after a subscriber has changed a date', () => {
+    const rows = fromRows({ at: column.date() }, [{ at: 0 }]);
+    const bins = record(rows.histogram$('at', { interval: 'day' }));
+    bins.values[0][0].x0.setTime(5);
+    rows.insert({ at: 1 });
+    expect(bars(bins.values[1])).toEqual([[new Date(0), new Date(86_400_000), 2]]);
+  });
+});

@@ -1,5 +1,6 @@
 import type { AnyRow } from '../schema/row-encoder.js';
 import { has, NO_SLOTS, type Slots } from '../sets/bits.js';
+import { newInts } from '../sets/pool.js';
 import { orderedSlots } from './snapshot.js';
 import type { Transition } from './transition.js';
 
@@ -24,9 +25,15 @@ export class RowCache {
     const members = moment.bits!;
     let old = 0;
     for (let i = 0; i < slots.length; i++) {
-      for (; old < oldSlots.length && !(isInStep && has(members, oldSlots[old])); old++)
+      const slot = slots[i];
+      for (
+        ;
+        old < oldSlots.length && !(isInStep && (oldSlots[old] === slot || has(members, oldSlots[old])));
+        old++
+      ) {
         moved?.set(oldSlots[old], oldRows[old]);
-      if (old < oldSlots.length && oldSlots[old] === slots[i]) rows[i] = oldRows[old++];
+      }
+      if (old < oldSlots.length && oldSlots[old] === slot) rows[i] = oldRows[old++];
       else gaps.push(i);
     }
 
@@ -37,7 +44,7 @@ export class RowCache {
       carried.after.forEach((slot, i) => bySlot.set(slot, moved.get(carried.before[i])!));
       unknown = gaps.filter((at) => !(rows[at] = bySlot.get(slots[at])!));
     }
-    const wanted = new Int32Array(unknown.length);
+    const wanted = newInts(unknown.length);
     for (let i = 0; i < wanted.length; i++) wanted[i] = slots[unknown[i]];
     projection.rows(wanted).forEach((row, i) => (rows[unknown[i]] = row));
     this.slots = slots;

@@ -1,5 +1,6 @@
 import { type Bits, popcount, type Slots, unpack } from '../sets/bits.js';
 import { grown } from '../sets/arrays.js';
+import { newInts } from '../sets/pool.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 
 /** The slots that one step added and removed, as triples: word, added mask, removed mask. */
@@ -31,7 +32,7 @@ export class Step {
   slots(which: 'added' | 'removed'): Slots {
     const { triples } = this;
     const offset = which === 'added' ? 1 : 2;
-    const slots = new Int32Array(this[which]);
+    const slots = newInts(this[which]);
     for (let i = 0, at = 0; at < slots.length; i += 3)
       at = unpack(triples[i + offset], triples[i], slots, at);
     return slots;

@@ -1,5 +1,6 @@
 import { sameSlots } from '../sets/arrays.js';
 import { NO_SLOTS, type Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import type { Gesture } from './gesture.js';
 
 /**
@@ -39,7 +40,7 @@ export class Leaders {
       }
       if (length === count || this.isComplete) {
         const rows = found.subarray(0, length);
-        return sameSlots(rows, this.last) ? this.last : (this.last = rows.slice());
+        return sameSlots(rows, this.last) ? this.last : (this.last = copyOf(rows));
       }
       if (!this.grow(4 * Math.max(count, slots.length))) return undefined;
     }

@@ -5,6 +5,7 @@ import type { Catalog } from '../indexes/catalog.js';
 import { filterSlots, mergeSorted, withoutSorted } from '../sets/arrays.js';
 import type { Matcher, Spanned } from '../match/matcher.js';
 import { type Bits, has, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import type { Ordering } from '../storage/ordering.js';
 import type { Gesture } from './gesture.js';
 import type { IntersectionNode } from './intersection-node.js';
@@ -109,7 +110,7 @@ export class Ranking {
             slots.push(changed[i]);
         }
       });
-      return slots.length > 0 ? ordering.sort(new Int32Array(slots)) : NO_SLOTS;
+      return slots.length > 0 ? ordering.sort(copyOf(slots)) : NO_SLOTS;
     };
     const kept =
       set.removed * 16 > this.ranked.length

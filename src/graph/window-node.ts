@@ -5,6 +5,7 @@ import { feedReader } from '../reactive/feed.js';
 import { equal } from '../schema/values.js';
 import { sameSlots } from '../sets/arrays.js';
 import { NO_SLOTS, type Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { Ordering } from '../storage/ordering.js';
 import type { IntersectionNode } from './intersection-node.js';
 import { Node } from './node.js';
@@ -37,7 +38,9 @@ export class WindowNode extends Node {
     }
     const ranked = this.ranking!.first(offset + limit);
     if (isFresh || ranked !== this.ranked || !equal(window, this.window)) {
-      const slots = offset === 0 && limit >= ranked.length ? ranked : ranked.slice(offset, offset + limit);
+      const end = Math.min(offset + limit, ranked.length);
+      const slots =
+        offset === 0 && limit >= ranked.length ? ranked : copyOf(ranked, Math.min(offset, end), end);
       const isSame = sameSlots(slots, this.slots);
       this.run((set) => isSame || set.toggleSlots([this.slots, slots]));
       if (!isSame) {

@@ -6,7 +6,7 @@ const shared = new WeakMap<SortedIndex, WeakRef<Buckets>>();
 /** For each slot, which two of many fine cuts through a sorted index it lies between. It is filled in slices. */
 export class Buckets {
   readonly cuts: readonly number[];
-  readonly ofSlot: Uint16Array;
+  readonly ofSlot: Int16Array;
   private readonly index: SortedIndex;
   private position = 0;
   private bucket = 0;
@@ -14,7 +14,7 @@ export class Buckets {
   private constructor(index: SortedIndex) {
     this.index = index;
     this.cuts = index.cuts(Buckets.countFor(index));
-    this.ofSlot = new Uint16Array(index.covered);
+    this.ofSlot = new Int16Array(index.covered);
   }
 
   /** A few hundred rows then lie between any position and the nearest cut, whatever the size of the table. */

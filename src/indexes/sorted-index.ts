@@ -1,14 +1,23 @@
 import { gallop, partitionPoint } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
+import { orderOfDoubles } from '../sets/double-sort.js';
 import { toggleAll, toggleDifference } from '../sets/kernels.js';
-import { workspace } from '../sets/pool.js';
-import { radixSort, sortByIntegers } from '../sets/radix-sort.js';
+import { uniformBits, workspace } from '../sets/pool.js';
+import { sortByIntegers } from '../sets/radix-sort.js';
 import type { NumberVector } from '../storage/number-vector.js';
-import type { Store } from '../storage/store.js';
+
 import { type Spans, stretchesOf, total } from './spans.js';
 
 /** Each checkpoint takes a bit per row, so 16 take half as much as the order itself. */
 const CHECKPOINTS = 16;
+
+function orderOfIntegers({ data, width }: NumberVector, length: number): Slots {
+  const [slots, keys] = [workspace(0, length), workspace(1, length)];
+  for (let slot = 0; slot < length; slot++) slots[slot] = slot;
+  keys.set(data.subarray(0, length));
+  const order = sortByIntegers(slots, keys, width.missing);
+  return order === slots ? slots.slice() : order;
+}
 
 /**
  * Slots in the order of a column's numbers or dictionary codes, with ties by slot and missing numbers last.
@@ -25,17 +34,12 @@ export class SortedIndex {
   private checkpoints: Bits[] | undefined;
 
   constructor(vector: NumberVector, covered: number) {
-    const slots = workspace(0, covered);
-    for (let slot = 0; slot < covered; slot++) slots[slot] = slot;
-    const values = vector.data.subarray(0, covered);
-    const keys = workspace(1, vector.isWhole ? covered : 0);
-    if (vector.isWhole) keys.set(values);
-    const order = vector.isWhole
-      ? sortByIntegers(slots, keys, vector.width.missing)
-      : radixSort(slots, values.slice() as Float64Array);
     this.vector = vector;
     this.covered = covered;
-    this.order = order === slots ? slots.slice() : order;
+    this.order =
+      vector.data instanceof Float64Array
+        ? orderOfDoubles(vector.data, covered)
+        : orderOfIntegers(vector, covered);
     this.present = partitionPoint(0, covered, (position) => !Number.isNaN(this.valueAt(position)));
   }
 
@@ -51,15 +55,6 @@ export class SortedIndex {
   /** The first position whose value is above `value`. */
   endOf(value: number): number {
     return this.search(value, true);
-  }
-
-  /** The least and greatest values of the store's live rows, where they are finite and quick to find. */
-  extent({ size, length }: Store): number[] | undefined {
-    if (size < length || this.present === 0 || length - this.covered > 32) return undefined;
-    const values = [this.valueAt(0), this.valueAt(this.present - 1)];
-    for (let slot = this.covered; slot < length; slot++) values.push(this.vector.get(slot));
-    // Adding 0 turns -0 into 0.
-    return values.every(Number.isFinite) ? [Math.min(...values) + 0, Math.max(...values) + 0] : undefined;
   }
 
   /** About `count` evenly spread positions, both ends included. Like any span, they never part equal values. */
@@ -115,7 +110,8 @@ export class SortedIndex {
   private buildCheckpoints(): Bits[] {
     const bits = new Int32Array(this.covered >> 5);
     return this.cuts(CHECKPOINTS).map((cut, i, cuts) => {
-      if (i > 0) toggleAll(bits, this.order.subarray(cuts[i - 1], cut));
+      if (i === 0 || cut === this.covered) return uniformBits(bits.length, i === 0 ? 0 : -1);
+      toggleAll(bits, this.order.subarray(cuts[i - 1], cut));
       return bits.slice();
     });
   }

@@ -65,11 +65,13 @@ export class UniqueIndex {
     for (; this.indexed < end; this.indexed++) {
       const slot = this.indexed;
       if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
-      const value = this.vector.get(slot);
-      const hashed = this.latestWith(value, this.searchHashed(value));
-      const rising = this.latestWith(value, this.searchRising(value));
-      if ((hashed >= 0 && hashed !== slot) || (rising >= 0 && rising !== slot)) return slot;
-      if (hashed === slot || rising === slot) continue;
+      if (slot >= this.admitted) {
+        const value = this.vector.get(slot);
+        const hashed = this.latestWith(value, this.searchHashed(value));
+        const rising = this.latestWith(value, this.searchRising(value));
+        if ((hashed >= 0 && hashed !== slot) || (rising >= 0 && rising !== slot)) return slot;
+        if (hashed === slot || rising === slot) continue;
+      }
       if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
       this.put(slot);
     }

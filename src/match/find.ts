@@ -2,8 +2,8 @@ import type { Catalog } from '../indexes/catalog.js';
 import type { SortKey } from '../query/plan.js';
 import { filterSlots } from '../sets/arrays.js';
 import { type Bits, copyWords, has, lowestBit, NO_SLOTS, type Slots, slotsOf } from '../sets/bits.js';
-import { borrow, giveBack } from '../sets/pool.js';
-import { setOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
+import { borrow, copyOf, giveBack } from '../sets/pool.js';
+import { SetOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
 import { Ordering } from '../storage/ordering.js';
 import type { Store } from '../storage/store.js';
 import type { Matcher } from './matcher.js';
@@ -30,7 +30,9 @@ function withBits<T>(store: Store, matcher: Matcher, use: (bits: Bits, words: nu
 /** The set is only valid during `use`. */
 export function withMatches<T>(store: Store, matcher: Matcher, use: (matches: SlotSet) => T): T {
   const few = findFew(store, matcher);
-  return few ? use(setOfSlots(few)) : withBits(store, matcher, (bits, words) => use(setOfBits(bits, words)));
+  return few
+    ? use(setOfSlots(few))
+    : withBits(store, matcher, (bits, words) => use(new SetOfBits(bits, words)));
 }
 
 /** In ascending slots. */
@@ -70,9 +72,9 @@ export function findEarly(
       const slot = lineage.latestAt(home);
       if (slot >= 0 && has(members, slot) && matcher.test(slot)) found.push(slot);
     }
-    if (lastHome === store.length) return new Int32Array(found);
+    if (lastHome === store.length) return copyOf(found);
   }
-  return found.length === count || lastWord === store.wordCount ? new Int32Array(found) : undefined;
+  return found.length === count || lastWord === store.wordCount ? copyOf(found) : undefined;
 }
 
 /** The first `count` matches in the given order. */

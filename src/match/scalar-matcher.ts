@@ -6,7 +6,7 @@ import type { Field } from '../schema/field.js';
 import { concatSlots } from '../sets/arrays.js';
 import type { Bits, Slots } from '../sets/bits.js';
 import { keepAmong } from '../sets/kernels.js';
-import { borrow, giveBack } from '../sets/pool.js';
+import { borrow, giveBack, newInts } from '../sets/pool.js';
 import type { Store } from '../storage/store.js';
 import type { Matcher, Spanned } from './matcher.js';
 
@@ -61,7 +61,7 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
 
 /** The slots of the lists and those in `[covered, length)`, ascending. */
 export function withTail(lists: Slots[], covered: number, length: number): Slots {
-  const tail = new Int32Array(length - covered);
+  const tail = newInts(length - covered);
   for (let i = 0; i < tail.length; i++) tail[i] = covered + i;
   return concatSlots([...lists, tail]).sort();
 }

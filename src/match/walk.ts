@@ -1,5 +1,6 @@
 import type { SortedIndex } from '../indexes/sorted-index.js';
 import { type Bits, has, type Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import type { Matcher, Spanned } from './matcher.js';
 import type { Ordering } from '../storage/ordering.js';
 import type { Store } from '../storage/store.js';
@@ -69,5 +70,5 @@ export function walkIndex(
     }
   }
   for (let slot = covered; slot < store.length; slot++) if (isMember(slot)) found.push(slot);
-  return ordering.first(new Int32Array(found), count);
+  return ordering.first(copyOf(found), count);
 }

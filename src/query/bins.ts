@@ -28,7 +28,7 @@ export interface BinRule {
 const WAYS = ['step', 'count', 'edges', 'interval'];
 
 export function binRule(field: Field, bins: unknown): BinRule {
-  const given = checkOptions(bins, [...WAYS, 'timeZone', 'domain'], `The bins of ${show(field.name)}`);
+  const given = checkOptions(bins, [...WAYS, 'timeZone', 'domain'], `The bins of ${field.label}`);
   const { step, count, edges, interval, timeZone = 'UTC' } = given;
   const refuse = (problem: string): never => field.refuse(undefined, `${problem}, not ${show(bins)}`);
   const ascending = (list: unknown, name: string): number[] => {
@@ -60,7 +60,7 @@ export function binRule(field: Field, bins: unknown): BinRule {
     return { count: count as number, domain };
   }
   if (field.column.kind !== 'date')
-    fail('WRONG_COLUMN_TYPE', `interval needs a date column, which ${show(field.name)} is not.`);
+    fail('WRONG_COLUMN_TYPE', `interval needs a date column, which ${field.label} is not.`);
   if (!INTERVALS.includes(interval as Interval)) refuse(`interval is one of ${INTERVALS.join(', ')}`);
   return { interval: interval as Interval, timeZone: checkTimeZone(timeZone), domain };
 }

@@ -28,7 +28,7 @@ function asList(value: unknown): readonly unknown[] | undefined {
 export function cellsOf(field: Field, value: unknown): (Scalar | null)[] {
   const list = asList(value);
   if (!list) return [field.operand(value)];
-  checkLimit('listValues', list.length, `values in a list for column ${show(field.name)}`);
+  checkLimit('listValues', list.length, `values in a list for column ${field.label}`);
   return Array.from(list, (item) => (item === null ? null : field.operand(item)));
 }
 
@@ -44,7 +44,7 @@ export function rangeTerm(field: Field, range: unknown, emitted: boolean): Term 
   }
   if (!isPlainObject(range))
     field.refuse(undefined, `a range is [a, b] or { gt, gte, lt, lte }, not ${show(range)}`);
-  return boundsTerm(field, checkOptions(range, BOUNDS, `The range on ${show(field.name)}`), emitted);
+  return boundsTerm(field, checkOptions(range, BOUNDS, `The range on ${field.label}`), emitted);
 }
 
 function boundsTerm(field: Field, given: Record<string, unknown>, emitted: boolean): Term {
@@ -70,7 +70,7 @@ export function conditionTerm(field: Field, condition: unknown, emitted: boolean
     return categoryTerm(field.require(GROUPABLE, 'A comparison'), condition);
   }
 
-  const operators = Object.keys(checkOptions(condition, OPERATORS, `The condition on ${show(field.name)}`));
+  const operators = Object.keys(checkOptions(condition, OPERATORS, `The condition on ${field.label}`));
   const others = operators.filter((operator) => !(BOUNDS as readonly string[]).includes(operator));
   const terms = others.map((operator) =>
     emitted && isNullish(condition[operator])
@@ -114,7 +114,7 @@ function operatorTerm(field: Field, operator: string, operand: unknown, emitted:
       return textTerm([field], operand);
     default:
       if (!Array.isArray(operand))
-        fail('INVALID_VALUE', `between on ${show(field.name)} takes [a, b], not ${show(operand)}.`);
+        fail('INVALID_VALUE', `between on ${field.label} takes [a, b], not ${show(operand)}.`);
       return rangeTerm(field, operand, emitted);
   }
 }

@@ -109,11 +109,10 @@ function matchTerm(fields: Fields, index: IndexDefinition, columns: readonly str
 export function related(backend: Backend, column: unknown, target: Plan): Term {
   const field = backend.fields.get(column).require(GROUPABLE, 'related');
   if (backend.constructor !== target.backend.constructor) {
-    fail('TABLE_MISMATCH', `related(${show(field.name)}) cannot link a local table and a remote one.`);
+    fail('TABLE_MISMATCH', `related(${field.label}) cannot link a local table and a remote one.`);
   }
   const { key } = target.backend.fields;
-  if (!key)
-    fail('INVALID_QUERY', `related(${show(field.name)}) needs a table with a key column to point at.`);
+  if (!key) fail('INVALID_QUERY', `related(${field.label}) needs a table with a key column to point at.`);
   const holdsAnyType = [field, key].some(({ family }) => family === 'category' || family === 'tags');
   if (!holdsAnyType && (field.isNumeric !== key.isNumeric || field.family === 'boolean')) {
     const [from, to] = [field, key].map(({ name, column: { kind } }) => `${kind} column ${show(name)}`);

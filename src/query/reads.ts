@@ -98,7 +98,7 @@ export function facetRead(fields: Fields, column: unknown, options: unknown = {}
     column: field.name,
     limit: checkCount(given.limit ?? Infinity, 'The limit of a facet'),
     zeros: Boolean(given.zeros),
-    keep: paramOf(`keep in facet(${show(field.name)})`, given.keep ?? [], (values) =>
+    keep: paramOf(`keep in facet(${field.label})`, given.keep ?? [], (values) =>
       isNullish(values) ? [] : cellsOf(field, values),
     ),
     aggregates: aggregatesOf(fields, given.aggregates, ['value', 'count']),
@@ -110,7 +110,7 @@ export function histogramRead(fields: Fields, column: unknown, bins: unknown, ag
   return {
     kind: 'histogram',
     column: field.name,
-    bins: paramOf(`the bins of histogram(${show(field.name)})`, bins, (value) => binRule(field, value)),
+    bins: paramOf(`the bins of histogram(${field.label})`, bins, (value) => binRule(field, value)),
     aggregates: aggregatesOf(fields, aggregates, ['x0', 'x1', 'count']),
   };
 }

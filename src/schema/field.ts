@@ -6,6 +6,8 @@ import { type Cell, compareScalars, isMissing, type Scalar } from './values.js';
 /** A column in its place in a table: it validates, encodes, decodes and compares that column's values. */
 export class Field {
   readonly name: string;
+  /** The name as messages show it. */
+  readonly label: string;
   readonly index: number;
   readonly column: Column;
   readonly family: Family;
@@ -19,6 +21,7 @@ export class Field {
   constructor(name: string, index: number, column: Column) {
     const { collate, nullable = false } = column.options;
     this.name = name;
+    this.label = show(name);
     this.index = index;
     this.column = column;
     this.family = column.family;
@@ -80,7 +83,7 @@ export class Field {
     const kinds = families.map((family) => (family === 'ordinal' ? 'date' : family)).join(', ');
     return fail(
       'WRONG_COLUMN_TYPE',
-      `${operation} does not work on the ${this.column.kind} column ${show(this.name)}. It takes: ${kinds}.`,
+      `${operation} does not work on the ${this.column.kind} column ${this.label}. It takes: ${kinds}.`,
     );
   }
 
@@ -89,7 +92,7 @@ export class Field {
   }
 
   private place(row: number | undefined): string {
-    return `${row === undefined ? 'Column' : `Row ${row}, column`} ${show(this.name)}`;
+    return `${row === undefined ? 'Column' : `Row ${row}, column`} ${this.label}`;
   }
 
   private encodeOne(value: unknown, row: number | undefined): Cell {

@@ -46,7 +46,7 @@ export class Fields {
       const names = show(keys.map((field) => field.name));
       fail('INVALID_SCHEMA', `A table has at most one key, not ${names}. Make the others unique.`);
     }
-    if (this.key?.nullable) fail('INVALID_SCHEMA', `The key ${show(this.key.name)} cannot be nullable.`);
+    if (this.key?.nullable) fail('INVALID_SCHEMA', `The key ${this.key.label} cannot be nullable.`);
   }
 
   find(name: unknown): Field | undefined {

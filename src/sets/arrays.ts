@@ -1,4 +1,5 @@
 import type { Slots } from './bits.js';
+import { copyOf, newInts } from './pool.js';
 
 export type NumberArray = Uint8Array | Int16Array | Int32Array | Float64Array;
 
@@ -30,14 +31,14 @@ export function gallop(from: number, to: number, isBefore: (position: number) =>
 
 /** `Int32Array.filter` is several times slower than this. */
 export function filterSlots(slots: Slots, keep: (slot: number) => boolean): Slots {
-  const kept = new Int32Array(slots.length);
+  const kept = newInts(slots.length);
   let count = 0;
   for (let i = 0; i < slots.length; i++) if (keep(slots[i])) kept[count++] = slots[i];
-  return count === slots.length ? kept : kept.slice(0, count);
+  return count === slots.length ? kept : copyOf(kept, 0, count);
 }
 
 export function concatSlots(lists: readonly ArrayLike<number>[]): Slots {
-  const all = new Int32Array(lists.reduce((length, list) => length + list.length, 0));
+  const all = newInts(lists.reduce((length, list) => length + list.length, 0));
   lists.reduce((at, list) => (all.set(list, at), at + list.length), 0);
   return all;
 }
@@ -53,7 +54,7 @@ export type Compare = (a: number, b: number) => number;
 /** Merges two sorted lists. It compares by binary search, so a few items go into a long list at copying speed. */
 export function mergeSorted(many: Slots, few: Slots, compare: Compare): Slots {
   if (few.length === 0) return many;
-  const merged = new Int32Array(many.length + few.length);
+  const merged = newInts(many.length + few.length);
   let taken = 0;
   for (let i = 0; i < few.length; i++) {
     const until = gallop(taken, many.length, (position) => compare(many[position], few[i]) < 0);
@@ -69,7 +70,7 @@ export function mergeSorted(many: Slots, few: Slots, compare: Compare): Slots {
 /** A sorted list without a few of its items, which must be sorted too. */
 export function withoutSorted(many: Slots, few: Slots, compare: Compare): Slots {
   if (few.length === 0) return many;
-  const kept = new Int32Array(many.length - few.length);
+  const kept = newInts(many.length - few.length);
   let taken = 0;
   for (let i = 0; i < few.length; i++) {
     const at = partitionPoint(taken, many.length, (position) => compare(many[position], few[i]) < 0);
@@ -90,7 +91,7 @@ export function firstSorted(
   if (items.length > 4 * count + 64) {
     // A sample picks a cut-off that rather more than `count` items should pass.
     const stride = Math.min(count + 7, 31) | 1;
-    const sample = new Int32Array(Math.floor(items.length / stride));
+    const sample = newInts(Math.floor(items.length / stride));
     for (let i = 0; i < sample.length; i++) sample[i] = items[i * stride];
     const leaders = firstSorted(sample, Math.ceil((1.5 * count) / stride) + 4, compare, sort);
     const cutOff = leaders[leaders.length - 1];
@@ -98,5 +99,5 @@ export function firstSorted(
     if (passed.length >= count) items = passed;
   }
   const sorted = sort(items);
-  return sorted.length > count ? sorted.slice(0, count) : sorted;
+  return sorted.length > count ? copyOf(sorted, 0, count) : sorted;
 }

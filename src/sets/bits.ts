@@ -1,3 +1,5 @@
+import { newInts } from './pool.js';
+
 /** A set of slots: slot `s` is bit `s & 31` of word `s >> 5`. */
 export type Bits = Int32Array;
 
@@ -62,7 +64,7 @@ export function unpack(mask: number, word: number, out: Slots, at: number): numb
 }
 
 export function slotsOf(bits: Bits, from: number, to: number): Slots {
-  const slots = new Int32Array(countBits(bits, from, to));
+  const slots = newInts(countBits(bits, from, to));
   for (let word = from, at = 0; at < slots.length; word++) at = unpack(bits[word], word, slots, at);
   return slots;
 }

@@ -32,7 +32,7 @@ export function countCodes(counts: Int32Array, codes: NumberArray, slots: Slots,
 }
 
 /** Writes the value at each slot to `out`. */
-export function gather(values: NumberArray | Uint16Array, slots: Slots, out: NumberArray): void {
+export function gather(values: NumberArray, slots: Slots, out: NumberArray): void {
   let i = 0;
   for (; i < slots.length % 4; i++) out[i] = values[slots[i]];
   for (; i < slots.length; i += 4) {
@@ -45,6 +45,16 @@ export function gather(values: NumberArray | Uint16Array, slots: Slots, out: Num
     out[i + 2] = c;
     out[i + 3] = d;
   }
+}
+
+/** The sum of the values at the slots. A chunk of 32-bit integers adds up without rounding. */
+export function sumAt(values: NumberArray, slots: Slots): number {
+  let sum = 0;
+  let i = 0;
+  for (; i < slots.length % 4; i++) sum += values[slots[i]];
+  for (; i < slots.length; i += 4)
+    sum += values[slots[i]] + values[slots[i + 1]] + (values[slots[i + 2]] + values[slots[i + 3]]);
+  return sum;
 }
 
 /** Writes the slots that are in `members` to `out`, which needs room for all, and returns their number. */
@@ -138,8 +148,13 @@ export function countAll(counts: Int32Array, keys: Int32Array, length: number, s
   }
 }
 
-/** Replaces each key with its counter, which then goes up by one. */
-export function takeTurns(counters: Int32Array, keys: Int32Array): void {
+/**
+ * Replaces each key with its position in a stable sort. `counters` must be zeros, one more than there can be keys,
+ * and is left with where each key's run ends.
+ */
+export function sortedPositions(keys: Int32Array, counters: Int32Array): Int32Array {
+  countAll(counters.subarray(1), keys, keys.length, 1);
+  for (let key = 1; key < counters.length; key++) counters[key] += counters[key - 1];
   let i = 0;
   for (; i < keys.length % 4; i++) keys[i] = counters[keys[i]]++;
   for (; i < keys.length; i += 4) {
@@ -152,6 +167,7 @@ export function takeTurns(counters: Int32Array, keys: Int32Array): void {
     keys[i + 2] = counters[c]++;
     keys[i + 3] = counters[d]++;
   }
+  return keys;
 }
 
 /** Writes each value to its place in `out`. */
@@ -202,7 +218,7 @@ export function toggleDifference(bits: Bits, first: Bits, second: Bits, words: n
   }
 }
 
-export function markAll(marks: Uint16Array, slots: Slots, mark: number): void {
+export function markAll(marks: Int16Array, slots: Slots, mark: number): void {
   let i = 0;
   for (; i < slots.length % 4; i++) marks[slots[i]] = mark;
   for (; i < slots.length; i += 4) {

@@ -57,13 +57,25 @@ export function eachSlot(from: number, to: number, visit: ChunkVisitor): void {
   }
 }
 
-export function setOfBits(bits: Bits, words: number, size?: number): SlotSet {
-  return {
-    get size() {
-      return (size ??= countBits(bits, 0, words));
-    },
-    each: (visit) => eachChunk(bits, 0, words, visit),
-  };
+/** The first `words` words of a bitset. Its size is counted on demand, unless it is given. */
+export class SetOfBits implements SlotSet {
+  private readonly bits: Bits;
+  private readonly words: number;
+  private known: number | undefined;
+
+  constructor(bits: Bits, words: number, size?: number) {
+    this.bits = bits;
+    this.words = words;
+    this.known = size;
+  }
+
+  get size(): number {
+    return (this.known ??= countBits(this.bits, 0, this.words));
+  }
+
+  each(visit: ChunkVisitor): void {
+    eachChunk(this.bits, 0, this.words, visit);
+  }
 }
 
 export function setOfSlots(slots: Slots): SlotSet {

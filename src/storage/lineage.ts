@@ -1,5 +1,6 @@
-import { filterSlots, grown, mergeSorted, partitionPoint } from '../sets/arrays.js';
+import { grown, mergeSorted, partitionPoint } from '../sets/arrays.js';
 import { NO_SLOTS, type Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { radixSort } from '../sets/radix-sort.js';
 import { NumberVector } from './number-vector.js';
 
@@ -10,6 +11,8 @@ import { NumberVector } from './number-vector.js';
 export class Lineage {
   /** At a home, the latest version, or 0 if that is the home itself. At a later version, `~home`. */
   private links: Int32Array = NO_SLOTS;
+  /** The slots below this are homes. */
+  private firstSuccessor = Infinity;
   /** The serial numbers of the rows that compaction carried over. Later ones follow from their homes. */
   private readonly carried: NumberVector;
   private readonly nextSerial: number;
@@ -39,6 +42,7 @@ export class Lineage {
     this.links = grown(this.links, slot + 1);
     this.links[home] = slot;
     this.links[slot] = ~home;
+    this.firstSuccessor = Math.min(this.firstSuccessor, slot);
   }
 
   /** Makes a slot its row's latest version again. */
@@ -65,15 +69,20 @@ export class Lineage {
       : -1;
   }
 
-  /** Takes slots in ascending order. */
+  /** Takes slots in ascending order, and may overwrite them. */
   inInsertionOrder(slots: Slots): Slots {
     if (this.isPlain || slots.length < 2) return slots;
-    const moved = filterSlots(slots, (slot) => this.homeOf(slot) !== slot);
+    const moved: number[] = [];
+    let atHome = partitionPoint(0, slots.length, (i) => slots[i] < this.firstSuccessor);
+    for (let i = atHome; i < slots.length; i++) {
+      if (this.homeOf(slots[i]) === slots[i]) slots[atHome++] = slots[i];
+      else moved.push(slots[i]);
+    }
     if (moved.length === 0) return slots;
     const homes = new Float64Array(moved.length);
     for (let i = 0; i < moved.length; i++) homes[i] = this.homeOf(moved[i]);
-    const atHome = filterSlots(slots, (slot) => this.homeOf(slot) === slot);
-    return mergeSorted(atHome, radixSort(moved, homes), (a, b) => this.homeOf(a) - this.homeOf(b));
+    const byHome = radixSort(copyOf(moved), homes);
+    return mergeSorted(slots.subarray(0, atHome), byHome, (a, b) => this.homeOf(a) - this.homeOf(b));
   }
 
   /** The lineage of a store made of `slots`, out of `slotCount`. */

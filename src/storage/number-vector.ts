@@ -53,9 +53,9 @@ export class NumberVector {
   length = 0;
   unit: number;
   width: Width = WIDTHS[0];
-  private readonly units: readonly number[];
   /** Whether `data` may hold the mark for missing. */
-  private hasMarks = false;
+  hasMarks = false;
+  private readonly units: readonly number[];
 
   constructor(units: readonly number[] = []) {
     this.units = [...units.filter((unit) => Number.isSafeInteger(unit) && unit > 1), 1];
@@ -132,6 +132,21 @@ export class NumberVector {
     this.data = data;
   }
 
+  /** The least and greatest finite values; none if there are none. */
+  extent(): number[] {
+    const { data, length, unit } = this;
+    const missing = +this.width.missing;
+    let min = Infinity;
+    let max = -Infinity;
+    for (let i = 0; i < length; i++) {
+      const raw = data[i];
+      if (raw < min && raw !== missing && raw > -Infinity) min = raw;
+      if (raw > max && raw !== missing && raw < Infinity) max = raw;
+    }
+    // Adding 0 turns -0 into 0.
+    return min <= max ? [min * unit + 0, max * unit + 0] : [];
+  }
+
   /** A vector of the values at `slots`. */
   pick(slots: Slots): NumberVector {
     const picked = new NumberVector(this.units);
@@ -146,20 +161,16 @@ export class NumberVector {
 
   private widenFor(value: number): void {
     const unit = this.units.find((finer) => this.unit % finer === 0 && isMultiple(value, finer));
-    const held = new Float64Array(this.length);
-    let min = value;
-    let max = value;
-    for (let i = 0; i < held.length; i++) {
-      held[i] = this.get(i);
-      if (held[i] < min) min = held[i];
-      if (held[i] > max) max = held[i];
-    }
-    const width =
-      (unit && WIDTHS.find((wider) => min / unit >= wider.min && max / unit <= wider.max)) || DOUBLES;
+    const held = [value, ...this.extent()];
+    const fitsAll = (wider: Width): boolean => held.every((end) => fits(end, unit!, wider));
+    const width = (unit && WIDTHS.find(fitsAll)) || DOUBLES;
     const newUnit = width === DOUBLES ? 1 : unit!;
     const data = new width.array(this.data.length);
-    for (let i = 0; i < held.length; i++) held[i] = Number.isNaN(held[i]) ? width.missing : held[i] / newUnit;
-    data.set(held);
+    if (newUnit === this.unit && !this.hasMarks) data.set(this.data.subarray(0, this.length));
+    else {
+      for (let i = 0; i < this.length; i++)
+        data[i] = Number.isNaN(this.get(i)) ? width.missing : this.get(i) / newUnit;
+    }
     this.data = data;
     this.unit = newUnit;
     this.width = width;

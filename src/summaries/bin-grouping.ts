@@ -34,14 +34,17 @@ export class BinGrouping implements Grouping {
   assign(slots: Slots): Assignment {
     const { edges, groupOfBin } = this;
     const { length } = slots;
-    const [first, bins] = [edges[0], groupOfBin.length];
-    const [low, high] = [this.domain[0], this.domain.at(-1)!];
+    const bins = groupOfBin.length;
+    // Signed, these are known to be numbers before the loop and are not checked within it.
+    const first = +edges[0];
+    const low = +this.domain[0];
+    const high = +this.domain.at(-1)!;
     const binsPerUnit = bins / (edges[bins] - first);
     this.vector.gather(slots, chunkValues);
     const groups = groupsFor(slots);
     for (let i = 0; i < length; i++) {
       const value = chunkValues[i];
-      const guess = ((value - first) * binsPerUnit) >>> 0;
+      const guess = ((value - first) * binsPerUnit) & 0x3fffffff;
       if (!(value >= low && value <= high)) groups[i] = OUTSIDE;
       else if (guess < bins && value >= edges[guess] && value < edges[guess + 1])
         groups[i] = groupOfBin[guess];

@@ -94,7 +94,7 @@ export function edgesOver(field: Field, scale: Scale, min: number, max: number, 
     const advice = 'Use wider bins, or a domain that leaves the outlier out.';
     fail(
       'LIMIT_EXCEEDED',
-      `Column ${show(field.name)} runs from ${from} to ${to}, too far for ${LIMITS.bins} such bins. ${advice}`,
+      `Column ${field.label} runs from ${from} to ${to}, too far for ${LIMITS.bins} such bins. ${advice}`,
     );
   }
   const around = interval

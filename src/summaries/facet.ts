@@ -2,11 +2,14 @@ import type { FacetRead } from '../query/reads.js';
 import type { Scalar } from '../schema/values.js';
 import { firstSorted, grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { mapSlots } from '../storage/projection.js';
 import { Aggregates } from './aggregates.js';
-import { byValue, compareCells } from './grouping.js';
+
+import { compareCells } from './grouping.js';
 import { Lineup } from './lineup.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
+import { ValueGrouping } from './value-grouping.js';
 
 function groupsReaching(counts: Int32Array, floor: number): number[] {
   const groups = [];
@@ -23,7 +26,7 @@ function listBuckets(groups: readonly number[], values: readonly unknown[], coun
 export function facetView(scope: Scope, read: FacetRead): View {
   const { store } = scope.catalog;
   const field = store.fields.get(read.column);
-  const grouping = byValue(store, field);
+  const grouping = new ValueGrouping(store.column(field));
   const { dictionary } = grouping;
   const aggregates = new Aggregates(store, read.aggregates);
   const tally = scope.tally(grouping, aggregates.measures);
@@ -42,7 +45,7 @@ export function facetView(scope: Scope, read: FacetRead): View {
     const count = countOf(group);
     return aggregates.addTo({ value: field.decode(cell), count }, group, count);
   };
-  const sort = (groups: Slots): Slots => new Int32Array(mapSlots(groups, (group) => group).sort(compare));
+  const sort = (groups: Slots): Slots => copyOf(mapSlots(groups, (group) => group).sort(compare));
 
   /** The count that made the list last time, so that a long tail is passed over and not sorted. */
   let floor = 1;
@@ -50,7 +53,7 @@ export function facetView(scope: Scope, read: FacetRead): View {
     let candidates = groupsReaching(counts, floor);
     while (candidates.length < read.limit && floor > 1) candidates = groupsReaching(counts, (floor >>= 1));
     if (candidates.length < read.limit) candidates = groupsReaching(listed.counts, 1);
-    const groups = Array.from(firstSorted(new Int32Array(candidates), read.limit, compare, sort));
+    const groups = Array.from(firstSorted(copyOf(candidates), read.limit, compare, sort));
     floor = Math.max(1, countOf(groups.at(-1) ?? -1));
     return groups;
   };

@@ -2,17 +2,18 @@ import type { GroupByRead } from '../query/reads.js';
 import type { Scalar } from '../schema/values.js';
 import { objectMaker } from '../storage/object-maker.js';
 import { Aggregates } from './aggregates.js';
-import { byValue, compareCells, type Grouping, remembered } from './grouping.js';
-
+import { compareCells, type Grouping } from './grouping.js';
 import { PairGrouping } from './pair-grouping.js';
+import { RememberedGrouping } from './remembered-grouping.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
+import { ValueGrouping } from './value-grouping.js';
 
 type Cells = (Scalar | null)[];
 
 export function groupByView(scope: Scope, read: GroupByRead): View {
   const { store } = scope.catalog;
   const fields = read.columns.map((name) => store.fields.get(name));
-  const [first, ...others] = fields.map((field) => byValue(store, field));
+  const [first, ...others] = fields.map((field) => new ValueGrouping(store.column(field)));
   let combined: Grouping = first;
   let cellsOf = (group: number): Cells => [first.dictionary.values[group]];
   for (const inner of others) {
@@ -26,7 +27,10 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
   const isWorthRemembering =
     scope.isLive && others.length > 0 && fields.every((field) => field.family !== 'tags');
   const aggregates = new Aggregates(store, read.aggregates);
-  const tally = scope.tally(isWorthRemembering ? remembered(store, combined) : combined, aggregates.measures);
+  const tally = scope.tally(
+    isWorthRemembering ? new RememberedGrouping(store, combined) : combined,
+    aggregates.measures,
+  );
   /** Every group that has had rows, in order, so that one coming back needs no sort. */
   const known: number[] = [];
   const keys: Cells[] = [];

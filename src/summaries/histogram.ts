@@ -11,13 +11,13 @@ import { Aggregates } from './aggregates.js';
 import { BinGrouping } from './bin-grouping.js';
 import { edgesOver, type Scale, scaleOf } from './edges.js';
 import { Extreme } from './extreme.js';
-import { type Grouping, ONE_GROUP, remembered } from './grouping.js';
+import { type Grouping, ONE_GROUP } from './grouping.js';
+import { RememberedGrouping } from './remembered-grouping.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
 
 /** Gives the least and greatest finite values of a column in the whole table; none if it has none. */
 function extentReader(scope: Scope, field: Field, vector: NumberVector): () => number[] {
-  const { catalog } = scope;
-  const { extents, store } = catalog;
+  const { extents, store } = scope.catalog;
   const ends = [new Extreme(vector, 1, true), new Extreme(vector, -1, true)];
   const tally = scope.tallyTable(ONE_GROUP, ends);
   const measure = (): number[] => {
@@ -26,9 +26,9 @@ function extentReader(scope: Scope, field: Field, vector: NumberVector): () => n
   };
   return () => {
     if (extents.get(field)?.version !== store.version) {
-      // An index spares the first pass. After a write, following deltas is the cheaper way.
-      const indexed = extents.has(field) ? undefined : catalog.sorted(field).current?.extent(store);
-      extents.set(field, { version: store.version, extent: indexed ?? measure() });
+      // One plain pass is the quickest start. After a write, following deltas is the cheaper way.
+      const isPlain = !extents.has(field) && store.size === store.length;
+      extents.set(field, { version: store.version, extent: isPlain ? vector.extent() : measure() });
     }
     return extents.get(field)!.extent;
   };
@@ -42,7 +42,7 @@ export function histogramView(scope: Scope, read: HistogramRead): View {
 
   const start = (rule: BinRule, scale: Scale | undefined) => {
     const bins = new BinGrouping(vector, rule.edges ?? rule.domain);
-    const grouping: Grouping = scope.isLive ? remembered(store, bins) : bins;
+    const grouping: Grouping = scope.isLive ? new RememberedGrouping(store, bins) : bins;
     const aggregates = new Aggregates(store, read.aggregates);
     return { rule, scale, bins, grouping, aggregates, tally: scope.tally(grouping, aggregates.measures) };
   };

@@ -1,5 +1,6 @@
 import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
+import { sumAt } from '../sets/kernels.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import { ExactSums } from './exact-sum.js';
 import { chunkValues, type Measure } from './measure.js';
@@ -27,19 +28,12 @@ export class Sum implements Measure {
 
   update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void {
     const { sums, counts, vector } = this;
-    vector.gather(slots, chunkValues);
-    if (!groups && vector.isWhole) {
-      // A chunk of 32-bit integers adds up without rounding.
-      let [sum, count] = [0, 0];
-      for (let i = 0; i < slots.length; i++) {
-        if (Number.isNaN(chunkValues[i])) continue;
-        sum += chunkValues[i];
-        count++;
-      }
-      sums.add(0, sum, sign);
-      counts[0] += sign * count;
+    if (!groups && vector.isWhole && !vector.hasMarks) {
+      sums.add(0, sumAt(vector.data, slots), sign);
+      counts[0] += sign * slots.length;
       return;
     }
+    vector.gather(slots, chunkValues);
     for (let i = 0; i < slots.length; i++) {
       if (Number.isNaN(chunkValues[i])) continue;
       const group = groups ? groups[i] : 0;

@@ -2,6 +2,7 @@ import type { Gesture } from '../graph/gesture.js';
 import { Buckets } from '../indexes/buckets.js';
 import { eachDifference, type Spans, total, type Totaller } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
+import { copyOf } from '../sets/pool.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
 import { PrefixSums } from './prefix-sums.js';
 import { Totals } from './totals.js';
@@ -38,7 +39,7 @@ export class Sweep {
 
   /** Takes over the counts of the gesture as it stands. */
   adopt(counts: Int32Array): void {
-    this.totals.counts = counts.slice();
+    this.totals.counts = copyOf(counts);
     ({ spans: this.spans, matcher: this.matcher } = this.gesture);
   }
 

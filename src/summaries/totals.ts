@@ -1,6 +1,7 @@
 import { grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { countAll, countCodes } from '../sets/kernels.js';
+import { newInts } from '../sets/pool.js';
 import { CHUNK_ROOM, type SlotSet } from '../sets/slot-set.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 import { type Grouping, ONE_GROUP } from './grouping.js';
@@ -16,15 +17,17 @@ export class Totals {
   private readonly isPlainCount: boolean;
 
   constructor(grouping: Grouping, measures: readonly Measure[] = []) {
-    this.counts = new Int32Array(grouping.size);
+    this.counts = newInts(grouping.size);
     this.grouping = grouping;
     this.measures = measures;
+    for (const measure of measures) measure.reserve(grouping.size);
     this.isPlainCount = grouping === ONE_GROUP && measures.length === 0;
   }
 
   update(rows: Slots, sign: 1 | -1): void {
-    if (this.isPlainCount) {
+    if (this.grouping === ONE_GROUP) {
       this.counts[0] += sign * rows.length;
+      for (const measure of this.measures) measure.update(rows, undefined, sign);
       return;
     }
     if (rows.length === 0) return;
@@ -37,9 +40,8 @@ export class Totals {
     // Tags can make more pairs than fit a chunk.
     for (let from = 0; from < slots.length; from += CHUNK_ROOM) {
       const part = slots.subarray(from, from + CHUNK_ROOM);
-      const partGroups = size === 1 ? undefined : groups.subarray(from);
-      if (partGroups) countAll(this.counts, partGroups, part.length, sign);
-      else this.counts[0] += sign * part.length;
+      const partGroups = groups.subarray(from);
+      countAll(this.counts, partGroups, part.length, sign);
       for (const measure of this.measures) measure.update(part, partGroups, sign);
     }
   }

@@ -56,7 +56,7 @@ export class Edit {
         const value = show(field.decode(store.column(field).cell(slot)));
         fail(
           'DUPLICATE_KEY',
-          `Column ${show(field.name)} is unique, and ${value}${row} is taken. Use another value, or upsert.`,
+          `Column ${field.label} is unique, and ${value}${row} is taken. Use another value, or upsert.`,
         );
       }
       if (firstNew === 0 && store.length > BULK) index.shed();

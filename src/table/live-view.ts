@@ -19,21 +19,25 @@ export interface LiveView {
   readonly next: View;
 }
 
+type Entry = { count?: unknown };
+
+function isSameResult(result: unknown, before: unknown): boolean {
+  if (!Array.isArray(result) || !Array.isArray(before)) return equal(result, before);
+  if (result.length !== before.length) return false;
+  // Bins and buckets mostly differ in a count, which is far quicker to compare than all that they hold.
+  for (let i = 0; i < result.length; i++) {
+    const count = (result[i] as Entry).count;
+    if (typeof count === 'number' && count !== (before[i] as Entry).count && !Number.isNaN(count))
+      return false;
+  }
+  return equal(result, before);
+}
+
 function distinct(view: View): View {
   let last: unknown = UNCHANGED;
-  /** Where two lists last differed, and so most likely will again. */
-  let witness = 0;
-  const isSame = (result: unknown, before: unknown): boolean => {
-    if (!Array.isArray(result) || !Array.isArray(before)) return equal(result, before);
-    if (result.length !== before.length || !equal(result[witness], before[witness])) return false;
-    witness = result.findIndex((item, i) => item !== before[i] && !equal(item, before[i]));
-    if (witness >= 0) return false;
-    witness = 0;
-    return true;
-  };
   return () => {
     const result = view();
-    if (result === UNCHANGED || isSame(result, last)) return UNCHANGED;
+    if (result === UNCHANGED || isSameResult(result, last)) return UNCHANGED;
     last = result;
     // Subscribers often sort or reverse the array that they are given.
     return Array.isArray(result) ? result.slice() : result;

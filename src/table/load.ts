@@ -1,6 +1,6 @@
 import { Catalog } from '../indexes/catalog.js';
 import { Table } from '../query/table.js';
-import { fail, show } from '../schema/errors.js';
+import { fail } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import type { Schema } from '../schema/types.js';
 import type { Cell, Scalar } from '../schema/values.js';
@@ -30,7 +30,7 @@ export function loadTable(
   if (absent) {
     fail(
       'INVALID_SCHEMA',
-      `The file has no column ${show(absent.name)}. Leave it out of the schema, or make it nullable.`,
+      `The file has no column ${absent.label}. Leave it out of the schema, or make it nullable.`,
     );
   }
 

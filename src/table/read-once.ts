@@ -5,7 +5,7 @@ import { isWindowed, type Plan, resolve } from '../query/plan.js';
 import type { Read, SummaryRead } from '../query/reads.js';
 import { type ParamReader, withCurrentValues } from '../reactive/param.js';
 
-import { setOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
+import { SetOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
 import { Projection } from '../storage/projection.js';
 import type { Grouping } from '../summaries/grouping.js';
 import type { Measure } from '../summaries/measure.js';
@@ -15,15 +15,15 @@ import { Totals } from '../summaries/totals.js';
 
 function tallyOf(set: SlotSet, grouping: Grouping, measures?: readonly Measure[]): Tally {
   const totals = new Totals(grouping, measures);
-  return {
-    get counts() {
-      return totals.counts;
-    },
+  const tally = {
+    counts: totals.counts,
     refresh() {
       totals.recount(set);
+      tally.counts = totals.counts;
       return true;
     },
   };
+  return tally;
 }
 
 function summarise(catalog: Catalog, plan: Plan, read: SummaryRead, readParam: ParamReader): unknown {
@@ -37,14 +37,14 @@ function summarise(catalog: Catalog, plan: Plan, read: SummaryRead, readParam: P
         read: readParam,
         tally: (grouping, measures) => tallyOf(result, grouping, measures),
         tallyTable: (grouping, measures) =>
-          tallyOf(setOfBits(store.live, store.wordCount, store.size), grouping, measures),
+          tallyOf(new SetOfBits(store.live, store.wordCount, store.size), grouping, measures),
       },
       plan,
       read,
     )();
   };
   if (isWindowed(plan)) return use(setOfSlots(slotsOfPlan(plan)));
-  if (plan.terms.length === 0) return use(setOfBits(store.live, store.wordCount, store.size));
+  if (plan.terms.length === 0) return use(new SetOfBits(store.live, store.wordCount, store.size));
   return withMatches(store, compilePlan(plan), use);
 }
 

@@ -35,7 +35,7 @@ function targetsOf(query: Plan): ArrayLike<number> {
 function refuseRepeat(key: Field, cell: unknown, index: number | undefined): never {
   return fail(
     'DUPLICATE_KEY',
-    `Row ${index} repeats the key ${show(key.decode(cell as Scalar))} of column ${show(key.name)}. Give each key once.`,
+    `Row ${index} repeats the key ${show(key.decode(cell as Scalar))} of column ${key.label}. Give each key once.`,
   );
 }
 
