@@ -1,4 +1,4 @@
-import { type DataType, Precision, Type } from '@uwdata/flechette';
+import { type DataType, Type } from '@uwdata/flechette';
 import { column as builders } from '../schema/column.js';
 import { show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
@@ -10,65 +10,10 @@ import type { NumberColumn } from '../storage/columns.js';
 import { fillFromCodes, type Filler } from '../table/load.js';
 import type { Chunk } from './check-buffers.js';
 import { type Description, isCustom } from './description.js';
-import {
-  entriesOf,
-  instantReader,
-  int64Reader,
-  isInstant,
-  lengthOf,
-  valuesOf,
-  within,
-} from './read-values.js';
+import { columnValuesOf, numbersOf, type Values } from './read-bulk.js';
+import { isInstant } from './read-values.js';
 
-/** A column's values, and for each row the position of its value if that is not the row's own. */
-interface Values {
-  readonly values: readonly unknown[];
-  readonly codes?: Int32Array;
-}
-
-const INTEGERS: readonly number[] = [Type.Int, Type.Time, Type.Duration];
 const STRINGS: readonly number[] = [Type.Utf8, Type.LargeUtf8, Type.Utf8View];
-
-/** The numbers or epoch milliseconds, with `NaN` for missing; `undefined` unless doubles hold them exactly. */
-function numbersOf(type: DataType, chunks: readonly Chunk[]): Float64Array | undefined {
-  const isFloat = type.typeId === Type.Float && type.precision !== Precision.HALF;
-  if (!isFloat && !isInstant(type) && !INTEGERS.includes(type.typeId)) return undefined;
-  const numbers = new Float64Array(lengthOf(chunks));
-  const most = isInstant(type) ? 8.64e15 : Number.MAX_SAFE_INTEGER;
-  let start = 0;
-  for (const chunk of chunks) {
-    const { length, values } = chunk;
-    const part = numbers.subarray(start, (start += length));
-    const isLong = values instanceof BigInt64Array || values instanceof BigUint64Array;
-    const read = isInstant(type) ? instantReader(chunk) : isLong ? int64Reader(chunk) : undefined;
-    if (read) for (let i = 0; i < length; i++) part[i] = read(i);
-    else part.set(values as ArrayLike<number>);
-    if (chunk.nullCount > 0) for (let i = 0; i < length; i++) if (!chunk.isValid(i)) part[i] = NaN;
-    if (read) for (let i = 0; i < length; i++) if (Math.abs(part[i]) > most) return undefined;
-  }
-  return numbers;
-}
-
-/** The dictionaries of all chunks laid end to end, after a `null`. */
-function codedValuesOf(chunks: readonly Chunk[]): Values {
-  const values: unknown[] = [null];
-  const codes = new Int32Array(lengthOf(chunks));
-  const starts = new Map<unknown[], number>();
-  let row = 0;
-  for (const chunk of chunks) {
-    const entries = entriesOf(chunk);
-    if (!starts.has(entries)) {
-      starts.set(entries, values.length);
-      for (const entry of entries) values.push(entry);
-    }
-    const start = starts.get(entries)!;
-    const isFull = chunk.nullCount === 0;
-    for (let i = 0; i < chunk.length; i++, row++) {
-      if (isFull || chunk.isValid(i)) codes[row] = start + within(chunk.values[i], entries.length);
-    }
-  }
-  return { values, codes };
-}
 
 function hasNulls({ nullCount, dictionary }: Chunk): boolean {
   return nullCount > 0 || (dictionary?.data.some(hasNulls) ?? false);
@@ -130,9 +75,7 @@ export class ColumnSource {
   };
 
   private get values(): Values {
-    const { type, chunks } = this;
-    return (this.read ??=
-      type.typeId === Type.Dictionary ? codedValuesOf(chunks) : { values: valuesOf(chunks) });
+    return (this.read ??= columnValuesOf(this.type, this.chunks));
   }
 
   private cellOf(field: Field, value: unknown, row: number): Cell {
