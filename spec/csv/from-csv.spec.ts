@@ -54,6 +54,7 @@ describe.each([
       'a title with a comma, above semicolons': `Sales, by city\n${semicolons}`,
       'padded titles': `Sales 2024,,,\nExported:,2024-03-01,,\n,,,\n${clean}`,
       'a units row': clean.replace('\n', '\n,,€,\n'),
+      'a units row of words': clean.replace('\n', '\n,,kg,\n'),
       'a totals row': `${clean}Total,,1232.5,\n`,
     }),
   )('%s', (_, csv) => expect(rowsIn(csv, options)).toEqual(rows));
@@ -92,8 +93,47 @@ describe('the layout', () => {
     ],
     ['n\n(none)\n1', [{ n: '(none)' }, { n: '1' }]],
     [',,n\nx,y,1', [{ 'column 1': 'x', 'column 2': 'y', n: 1 }]],
+    ['id,ms\n-,-\n12345678901234567891,2', [{ id: '12345678901234567891', ms: 2 }]],
+    [
+      'size,n\nm,-\nl,2',
+      [
+        { size: 'm', n: '-' },
+        { size: 'l', n: '2' },
+      ],
+    ],
+    ['ip;n\n192.168.100.200;1', [{ ip: '192.168.100.200', n: 1 }]],
+    [
+      'n;m\n192.168.100.200;1\n1.500;2',
+      [
+        { n: 192_168_100_200, m: 1 },
+        { n: 1500, m: 2 },
+      ],
+    ],
     ['a,b\n', []],
   ])('of %j', (csv, expected) => expect(rowsIn(csv)).toEqual(expected));
+
+  test('is not guessed where commas may be part of the only column', () => {
+    const csv = 'Full name\nLee, Ann\nEk, Bo';
+    expect(() => fromCsv(csv)).toThrow(refusal('AMBIGUOUS_DATA', /"Full name".*delimiter/));
+    expect(rowsIn(csv, { delimiter: '\t' })).toEqual([
+      { 'Full name': 'Lee, Ann' },
+      { 'Full name': 'Ek, Bo' },
+    ]);
+  });
+
+  test('holds through a long file with long cells, and errors name their line', () => {
+    const notes = Array.from(
+      { length: 9000 },
+      (_, i) => `\ufeffx${'"y"\n'.repeat(i === 5000 ? 30_000 : i % 3)}z`,
+    );
+    const lines = notes.map(
+      (note, n) => `${note.includes('"') ? `"${note.replaceAll('"', '""')}"` : note},${n}\n`,
+    );
+    const csv = `note,n\n${lines.join('')}`;
+    expect(rowsIn(csv)).toEqual(notes.map((note, n) => ({ note, n })));
+    const line = new RegExp(`^Line ${csv.split('\n').length} .*quote`);
+    expect(() => fromCsv(`${csv}"open,1\n${'a,1\n'.repeat(9000)}`)).toThrow(refusal('INVALID_FILE', line));
+  });
 
   test('is not guessed where a title may be a header', () => {
     const csv = 'tags\nred|blue\noak|elm';

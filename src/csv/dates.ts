@@ -114,6 +114,7 @@ export function datesLike(format: string, isDeclared: boolean): DateReader {
 
 /** Whether a date's year has two digits that spreadsheets and POSIX put in different centuries. */
 export function hasOpenCentury(text: string, instant: number): boolean {
+  if (/^\d{4}/.test(text)) return false;
   const year = new Date(instant).getUTCFullYear() % 100;
   return year >= 30 && year <= 68 && !/\d{4}/.test(text.replace(TIME, ''));
 }

@@ -1,15 +1,13 @@
-import Papa from 'papaparse';
 import { fail, show } from '../schema/errors.js';
 import { checkLimit } from '../schema/limits.js';
 import { NumberVector } from '../storage/number-vector.js';
 import { detectLayout, type Layout } from './layout.js';
 import { isFilled, isTotalsRow, type Row } from './margins.js';
+import { lineAt, readRecords, refuseLine } from './records.js';
 import { TextColumn } from './text-column.js';
 
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?[^\w\n]*(?=\n)/i;
-/** Text has none, so it never splits a row. */
-const NO_DELIMITER = '\0';
 
 /** The cells of a file's table, as text. */
 export class Grid {
@@ -44,39 +42,21 @@ export class Grid {
 
   /** The line, from 1, on which a row starts. */
   lineOf(row: number): number {
-    return this.lineAt(this.starts.get(row));
-  }
-
-  private lineAt(position: number): number {
-    return this.text.slice(0, position).split('\n').length;
+    return lineAt(this.text, this.starts.get(row));
   }
 
   private readRows(): void {
     const { text, layout } = this;
     let belowHeader = -layout.titles;
-    let start = 0;
     // A row is held back until the next arrives, since the last may be the totals.
     let held: Row | undefined;
     let heldStart = 0;
-    Papa.parse<string[]>(text, {
-      delimiter: layout.delimiter ?? NO_DELIMITER,
-      newline: '\n',
-      step: ({ data: row, errors, meta: { cursor } }) => {
-        if (errors.length > 0) {
-          this.refuse(
-            start,
-            'has a stray or unclosed quote. Quote the whole cell, and double a quote inside it',
-          );
-        }
-        if (text[cursor - 2] === '\r') row.push(row.pop()!.replace(/\r$/, ''));
-        if (row.some(isFilled)) {
-          if (held) this.addRow(held, heldStart);
-          if (belowHeader === 0) this.setHeaders(row);
-          if (belowHeader++ > (layout.hasUnitsRow ? 1 : 0)) held = row;
-          heldStart = start;
-        }
-        start = cursor;
-      },
+    readRecords(text, layout.delimiter, (row, start) => {
+      if (!row.some(isFilled)) return;
+      if (held) this.addRow(held, heldStart);
+      if (belowHeader === 0) this.setHeaders(row);
+      if (belowHeader++ > (layout.hasUnitsRow ? 1 : 0)) held = row;
+      heldStart = start;
     });
     if (held && !(this.length > 1 && isTotalsRow(held, (column) => this.cells[column]?.toArray() ?? [])))
       this.addRow(held, heldStart);
@@ -95,14 +75,14 @@ export class Grid {
     if (isLong || row.length < this.needed) {
       const advice = isLong ? 'Quote a value that holds the delimiter' : 'Complete the row, or remove it';
       const count = row.length === 1 ? '1 cell' : `${row.length} cells`;
-      this.refuse(start, `has ${count}, and the header has ${cells.length}: ${show(row)}. ${advice}`);
+      refuseLine(
+        this.text,
+        start,
+        `has ${count}, and the header has ${cells.length}: ${show(row)}. ${advice}`,
+      );
     }
     checkLimit('rows', this.length + 1, 'rows');
     this.starts.push(start);
     for (let i = 0; i < cells.length; i++) cells[i].push((isPadded ? row[i]?.trim() : row[i]) || null);
-  }
-
-  private refuse(position: number, problem: string): never {
-    return fail('INVALID_FILE', `Line ${this.lineAt(position)} of the CSV ${problem}.`);
   }
 }

@@ -37,15 +37,17 @@ function tryDelimiter(sample: string, delimiter: string): Trial {
   return { delimiter, titles, hasUnitsRow: isUnitsRow(first, rest), rows, agreement };
 }
 
-/** "tags", then "red|blue" and "oak|elm", is as likely one column as a title above two. */
+/** "tags" above "red|blue", or "name" above "Lee, Ann", is as likely one column as a title above two. */
 function checkTitle({ delimiter, titles, rows }: Trial, sample: string): void {
+  const isProse = delimiter === ',' && rows[titles]?.slice(1).every((cell) => cell.startsWith(' '));
+  const isList = (delimiter === ';' || delimiter === '|') && /^\S+\n/.test(sample);
   const isDoubtful =
-    (delimiter === ';' || delimiter === '|') && titles > 0 && /^[^\s;|]+\n[^\n]/.test(sample);
+    (isProse || isList) && titles > 0 && /^[^\n;|]+\n[^\n]/.test(sample) && rows[0].length === 1;
   if (!isDoubtful || rows.some((row) => row.some(isData))) return;
   fail(
     'AMBIGUOUS_DATA',
     `The CSV starts with ${show(rows[0][0])}, which may be a title or the header of its only column. ` +
-      `Pass delimiter: '${delimiter}' for a title, or ',' for one column.`,
+      `Pass delimiter: '${delimiter}' for a title, or '${isProse ? '\\t' : ','}' for one column.`,
   );
 }
 

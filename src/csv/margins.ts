@@ -1,17 +1,21 @@
 import { parseIsoDate } from '../schema/dates.js';
-import { readAmount, unitOf } from './numbers.js';
+import { type DecimalMark, readAmount, unitOf } from './numbers.js';
 
 // The rows that people put around a table: titles above it, units below its header and totals at its foot.
 
 export type Row = readonly string[];
 
-const UNIT = /^(?:\p{Sc}|%|°[CF]?|\(\D+\)|\[[^\d"]+\])$/u;
+const MEASURE = '[kcmµ]?[gms]|m?[lL]|min|h|k?Wh?|[kMG]B|[hk]?Pa|lbs?|ft|mph|km/h|m/s|USD|EUR|GBP';
+/** Dashes stand for no unit. */
+const UNIT = new RegExp(String.raw`^(?:\p{Sc}|%|°[CF]?|\(\D+\)|\[[^\d"]+\]|[-–—]+|${MEASURE})$`, 'u');
 const TOTAL = /^(?:grand )?(?:totals?|sum|summe|gesamt|totaal|totale|合計|合计):?$/i;
 
 export const isFilled = (cell: string): boolean => cell.trim() !== '';
 
-function amountOf(cell: string, mark: '.' | ','): number | undefined {
-  return readAmount(cell.trim(), mark, unitOf(cell.trim()));
+/** Rounded, if it has more digits than a double. */
+function amountOf(cell: string, mark: DecimalMark): number | undefined {
+  const text = cell.trim();
+  return /^\d+$/.test(text) ? Number(text) : readAmount(text, mark, unitOf(text));
 }
 
 const isNumber = (cell: string): boolean => (amountOf(cell, '.') ?? amountOf(cell, ',')) !== undefined;
@@ -44,7 +48,7 @@ export function countTitles(rows: readonly Row[]): number {
   return isIndexed || isFaulty || rows[header].some(isData) || rows[header].every(isNumber) ? 0 : header;
 }
 
-/** Whether a row only gives the units of the numbers below it, such as "$" or "(kg)". */
+/** Whether a row only gives the units of the numbers below it, such as "$", "kg" or "(days)". */
 export function isUnitsRow(row: Row, below: readonly Row[]): boolean {
   const isAboveNumbers = (i: number): boolean => {
     const cells = below.map((other) => other[i] ?? '').filter(isFilled);

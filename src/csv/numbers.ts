@@ -14,6 +14,7 @@ const UNIT = /\p{Sc}|%$/u;
 const ACCOUNTING = /^\((.*)\)$|^(.*)-$/;
 /** Digits that name something and count nothing: a postal code, a telephone number. */
 const CODE = /^(?:[-+]?0\d|\+[\d ]{8,}$)/;
+const IP_ADDRESS = /^(?:[0-2]?\d\d?\.){3}[0-2]?\d\d?$/;
 
 /** The currency sign or percent sign in a number, or `''`. */
 export function unitOf(text: string): string {
@@ -47,6 +48,11 @@ export function readAmount(text: string, mark: DecimalMark, unit: string): numbe
 
 export function isCode(text: string): boolean {
   return CODE.test(text);
+}
+
+/** "192.168.100.200" also reads as a number with thousands points, but hardly a whole column of them is one. */
+export function areIpAddresses(texts: readonly (string | null)[]): boolean {
+  return texts.every((text) => text === null || IP_ADDRESS.test(text));
 }
 
 /** Whether these are whole numbers: a decimal mark would not write both "950" and "1,200". */

@@ -1,5 +1,5 @@
 import { type DateOrder, datesLike, usualDates } from './dates.js';
-import { type DecimalMark, isCode, readAmount, readNumber, unitOf } from './numbers.js';
+import { areIpAddresses, type DecimalMark, isCode, readAmount, readNumber, unitOf } from './numbers.js';
 
 export type Kind = 'number' | 'date' | 'boolean';
 export type Convention = DecimalMark | DateOrder | undefined;
@@ -30,6 +30,7 @@ const some = (texts: Texts, pattern: RegExp): boolean =>
   texts.some((text) => text !== null && pattern.test(text));
 
 const numberReaders: Readers = (texts, { isDeclared, decimal }) => {
+  if (!isDeclared && areIpAddresses(texts)) return [];
   const unit = unitOf(texts.find((text) => text !== null) ?? '');
   const hasMarks = some(texts, /[.,．，]/);
   // Among bare integers, "(212)" and "2-" are more likely an area code and a grade.

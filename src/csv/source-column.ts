@@ -94,11 +94,12 @@ export class SourceColumn {
       return fillFromCodes(column, codes, texts.length, (code, row) => this.cellOf(field, code, row));
     }
     const mayRefuse = reading.failures > 0 || !field.nullable;
+    const numbers = new Float64Array(codes.length);
     for (let row = 0; row < codes.length; row++) {
-      const value = reading.values[codes[row]];
-      if (mayRefuse && Number.isNaN(value)) this.cellOf(field, codes[row], row);
-      column.vector.push(value);
+      numbers[row] = reading.values[codes[row]];
+      if (mayRefuse && Number.isNaN(numbers[row])) this.cellOf(field, codes[row], row);
     }
+    column.vector.pushAll(numbers);
   };
 
   private cellOf(field: Field, code: number, row: number): Cell {

@@ -4,6 +4,8 @@ import { NumberVector } from '../storage/number-vector.js';
 
 /** A column that has hardly repeated itself in this many texts is not searched for repeats any more. */
 const TRIAL = 20_000;
+/** Random draws from half a million texts repeat about this often within the trial. */
+const FEW_REPEATS = 400;
 
 /** A column of a file. A text that repeats is kept once, so that it is also examined and converted once. */
 export class TextColumn {
@@ -25,7 +27,7 @@ export class TextColumn {
   push(text: string | null): void {
     const { dictionary, texts, vector } = this;
     vector.push(text === null ? 0 : dictionary ? dictionary.intern(text) : texts.push(text) - 1);
-    if (texts.length === TRIAL && vector.length < TRIAL * 2) this.dictionary = undefined;
+    if (texts.length === TRIAL && vector.length < TRIAL + FEW_REPEATS) this.dictionary = undefined;
   }
 
   toArray(): string[] {
