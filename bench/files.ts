@@ -3,85 +3,68 @@ import Papa from 'papaparse';
 import { fromRows } from 'rx-sluice';
 import { fromArrow, toArrow } from 'rx-sluice/arrow';
 import { fromCsv } from 'rx-sluice/csv';
-import { loadFlights } from './support/flights.js';
-import { compare, type Engine, type Setting } from './support/harness.js';
+import { type FileRow, rowsOf, SHAPES } from './files/shapes.js';
+import { compare, type Engine } from './support/harness.js';
 import { type Measurement, timeSteps } from './support/measure.js';
-import { seeded } from './support/random.js';
 
-type Row = Record<string, unknown> & { date: Date; delay: number };
-
-/** Flights, or with the variant `distinct`, rows in which no number, instant or string repeats. */
-async function rowsFor({ rows, variant, seed }: Setting): Promise<Row[]> {
-  const random = seeded(seed);
-  return (await loadFlights(rows)).map(({ id, date, delay, distance, origin, destination }) =>
-    variant === 'distinct'
-      ? {
-          id,
-          date: new Date(date + id),
-          delay,
-          distance: distance * random(),
-          email: `user${id}@example.org`,
-        }
-      : { id, date: new Date(date), delay, distance, origin, destination },
-  );
-}
-
-const totalDelay = (rows: Row[]): number => rows.reduce((sum, row) => sum + row.delay, 0);
+const sumOfIds = (rows: FileRow[]): number => rows.reduce((sum, row) => sum + row.id, 0);
 
 /** Small tables are loaded many times, the first of them cold. */
-function timed({ rows }: Setting, work: () => number): Measurement {
+function timed(rows: number, work: () => number): Measurement {
   globalThis.gc!();
   return timeSteps(Math.min(100, Math.ceil(300_000 / rows)), work);
 }
 
-/** The same files for each engine, neither written by Sluice. */
-function filesOf(rows: Row[]): { csv: string; arrow: Uint8Array } {
-  const lines = rows.map((row) => Object.values({ ...row, date: row.date.toISOString() }).join());
-  return { csv: [Object.keys(rows[0]).join(), ...lines].join('\n'), arrow: arrowOf(rows) };
+function csvOf(rows: FileRow[]): Uint8Array {
+  const cell = (value: unknown): unknown => (value instanceof Date ? value.toISOString() : value);
+  const lines = rows.map((row) => Object.values(row).map(cell).join());
+  return Buffer.from([Object.keys(rows[0]).join(), ...lines].join('\n'));
 }
 
-function arrowOf(rows: Row[]): Uint8Array {
+function arrowOf(rows: FileRow[]): Uint8Array {
   const columns = Object.keys(rows[0]).map((name) => [name, rows.map((row) => row[name])]);
   return flechette.tableToIPC(flechette.tableFromArrays(Object.fromEntries(columns)), { format: 'file' })!;
 }
 
-const sluice: Engine = async (setting) => {
-  const rows = await rowsFor(setting);
-  const { csv, arrow } = filesOf(rows);
-  const table = fromRows(rows);
-  const snapshot = toArrow(table);
+const sluice: Engine = async ({ rows: count, variant = 'flights', seed }) => {
+  const rows = await rowsOf(variant, count, seed);
+  const [csv, arrow, table] = [csvOf(rows), arrowOf(rows), fromRows(rows)];
+  const { schema } = table;
+  let snapshot!: Uint8Array;
+  rows.length = 0;
   return {
-    'fromRows(rows)': timed(setting, () => fromRows(rows).sum('delay')),
-    fromCsv: timed(setting, () => fromCsv(csv).sum('delay')),
-    toArrow: timed(setting, () => Math.sign(toArrow(table).length)),
-    'fromArrow, a snapshot': timed(setting, () => fromArrow(snapshot).sum('delay')),
-    "fromArrow, another writer's": timed(setting, () => fromArrow(arrow).sum('delay')),
+    fromCsv: timed(count, () => fromCsv(csv).sum('id')),
+    'fromCsv with a schema': timed(count, () => fromCsv(csv, { schema }).sum('id')),
+    toArrow: timed(count, () => Math.sign((snapshot = toArrow(table)).length)),
+    'fromArrow, a snapshot': timed(count, () => fromArrow(snapshot).sum('id')),
+    "fromArrow, another writer's": timed(count, () => fromArrow(arrow).sum('id')),
   };
 };
 
-/** The same libraries, called the obvious way, with an array of objects as the table. */
-const byHand: Engine = async (setting) => {
-  const rows = await rowsFor(setting);
-  const { csv, arrow } = filesOf(rows);
-  const readArrow = timed(setting, () =>
-    totalDelay(flechette.tableFromIPC(arrow, { useDate: true }).toArray() as Row[]),
+/** Papa Parse and Flechette, called the obvious way, with an array of objects as the table. */
+const byHand: Engine = async ({ rows: count, variant = 'flights', seed }) => {
+  const rows = await rowsOf(variant, count, seed);
+  const csv = csvOf(rows);
+  let arrow!: Uint8Array;
+  const write = timed(count, () => Math.sign((arrow = arrowOf(rows)).length));
+  rows.length = 0;
+  const parse = timed(count, () =>
+    sumOfIds(Papa.parse<FileRow>(new TextDecoder().decode(csv), { header: true, dynamicTyping: true }).data),
+  );
+  const read = timed(count, () =>
+    sumOfIds(flechette.tableFromIPC(arrow, { useDate: true }).toArray() as FileRow[]),
   );
   return {
-    'fromRows(rows)': timed(setting, () =>
-      totalDelay(rows.map((row) => ({ ...row, date: new Date(row.date) }))),
-    ),
-    fromCsv: timed(setting, () =>
-      totalDelay(Papa.parse<Row>(csv, { header: true, dynamicTyping: true }).data),
-    ),
-    toArrow: timed(setting, () => Math.sign(arrowOf(rows).length)),
-    'fromArrow, a snapshot': readArrow,
-    "fromArrow, another writer's": readArrow,
+    fromCsv: parse,
+    'fromCsv with a schema': parse,
+    toArrow: write,
+    'fromArrow, a snapshot': read,
+    "fromArrow, another writer's": read,
   };
 };
 
-await compare('Files', { Sluice: sluice, 'by hand': byHand }, [
-  { rows: 1000 },
-  { rows: 100_000 },
-  { rows: 1_000_000 },
-  { rows: 1_000_000, variant: 'distinct' },
-]);
+await compare(
+  'Files',
+  { Sluice: sluice, 'by hand': byHand },
+  SHAPES.flatMap((variant) => [1000, 100_000, 3_000_000].map((rows) => ({ rows, variant }))),
+);
