@@ -4,7 +4,7 @@ import type { Field } from '../schema/field.js';
 import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
-import { NumberColumn } from '../storage/columns.js';
+import { CodedColumn, NumberColumn } from '../storage/columns.js';
 import { fillFromCodes, type Filler } from '../table/load.js';
 import { centuryDoubt, choose, type Doubt, type Evidence, isList } from './ambiguity.js';
 import type { Grid } from './grid.js';
@@ -91,20 +91,22 @@ export class SourceColumn {
     const { codes, texts } = this;
     const [reading] = this.readings;
     if (!reading || !(column instanceof NumberColumn)) {
-      return fillFromCodes(column, codes, texts.length, (code, row) => this.cellOf(field, code, row));
+      // Tags and JSON may hold slices of a text, and a slice of the file would keep all of it in memory.
+      const own = column instanceof CodedColumn ? texts : structuredClone(texts);
+      return fillFromCodes(column, codes, own.length, (code, row) => this.cellOf(field, own, code, row));
     }
     const mayRefuse = reading.failures > 0 || !field.nullable;
     const numbers = new Float64Array(codes.length);
     for (let row = 0; row < codes.length; row++) {
       numbers[row] = reading.values[codes[row]];
-      if (mayRefuse && Number.isNaN(numbers[row])) this.cellOf(field, codes[row], row);
+      if (mayRefuse && Number.isNaN(numbers[row])) this.cellOf(field, texts, codes[row], row);
     }
     column.vector.pushAll(numbers);
   };
 
-  private cellOf(field: Field, code: number, row: number): Cell {
+  private cellOf(field: Field, texts: Texts, code: number, row: number): Cell {
     const [reading] = this.readings;
-    const text = this.texts[code];
+    const text = texts[code];
     try {
       if (!reading) return encodeRaw(field, valueOfText(text, field, this.settings.decimal), undefined);
       if (text === null) return field.encode(null, undefined);
