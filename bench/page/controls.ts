@@ -6,9 +6,9 @@ import type { Items, Work } from './work.js';
 
 interface Control<E extends Element> {
   html: string;
-  edit(element: E, i: number): void;
-  query(items: Items, element: E): Query<typeof schema>;
-  test(element: E): (item: Item) => boolean;
+  edit: (element: E, i: number) => void;
+  query: (items: Items, element: E) => Query<typeof schema>;
+  test: (element: E) => (item: Item) => boolean;
 }
 
 function countOf(items: Item[], test: (item: Item) => boolean): number {

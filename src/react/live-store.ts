@@ -41,7 +41,8 @@ export class LiveStore<T> {
     this.first = first;
     this.echoes = wasAskedFor ? predecessor.echoes : 0;
     this.isRemade = wasAskedFor || predecessor?.isRemade === true;
-    this.isBorrowing = this.isRemade && !isFinal && (isEmpty(first) || predecessor!.hasPlaceholder(first));
+    this.isBorrowing =
+      this.isRemade && !isFinal && (isEmpty(first) || predecessor?.hasPlaceholder(first) === true);
     this.needsTrial = (this.isBorrowing || isEmpty(first)) && !predecessor?.isBorrowing;
     const earlier = predecessor?.snapshot;
     this.snapshot = earlier && (this.isBorrowing || isSame(first, earlier)) ? earlier : first;
