@@ -41,8 +41,16 @@ export class UniqueIndex {
     return slot;
   }
 
-  /** Admits the slots appended since the last call. Returns the first whose value is taken, or -1. */
-  admit(): number {
+  /**
+   * Admits the slots appended since the last call. Returns the first whose value is taken, or -1.
+   * `areUnchanged` says that each has the value of the version before it.
+   */
+  admit(areUnchanged: boolean): number {
+    if (areUnchanged) {
+      if (this.indexed === this.admitted) this.indexed = this.store.length;
+      this.admitted = this.store.length;
+      return -1;
+    }
     const duplicate = this.indexUpTo(this.store.length);
     this.admitted = this.indexed;
     return duplicate;

@@ -26,9 +26,9 @@ export class ChoiceMatcher extends ScalarMatcher {
     return this.chosen.has(this.column.cell(slot));
   }
 
-  spans(index: SortedIndex): Spans {
+  protected locate(index: SortedIndex): Spans {
     const spans = [];
-    for (const number of Float64Array.from(this.numbers()).sort()) {
+    for (const number of new Float64Array(this.numbers()).sort()) {
       if (Number.isNaN(number)) spans.push(index.present, index.covered);
       else spans.push(index.startOf(number), index.endOf(number));
     }

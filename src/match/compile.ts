@@ -15,7 +15,7 @@ import { findInOrder } from './find.js';
 
 export const EVERYTHING: Matcher = { test: () => true, narrow() {} };
 
-/** Rows that have one of the cells. For tags and scalars alike, `test` follows later changes of the set. */
+/** Rows that have one of the cells. The set must not change while the matcher is in use. */
 export function choiceMatcher(catalog: Catalog, field: Field, cells: ReadonlySet<Scalar | null>): Matcher {
   if (field.family === 'tags') return tagsMatcher(catalog, field, cells);
   if (field.family !== 'json') return new ChoiceMatcher(catalog, field, cells);

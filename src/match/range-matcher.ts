@@ -39,7 +39,7 @@ class IntervalMatcher extends ScalarMatcher {
     return value >= this.low && value <= this.high;
   }
 
-  spans(index: SortedIndex): Spans {
+  protected locate(index: SortedIndex): Spans {
     return this.low <= this.high ? [index.startOf(this.low), index.endOf(this.high)] : [];
   }
 

@@ -16,6 +16,7 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
   readonly sorted: Amortised<SortedIndex>;
   protected readonly store: Store;
   private asked = false;
+  private located: { index: SortedIndex; spans: Spans } | undefined;
 
   constructor(catalog: Catalog, field: Field) {
     this.field = field;
@@ -28,8 +29,13 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
   }
 
   abstract test(slot: number): boolean;
-  abstract spans(index: SortedIndex): Spans;
+  protected abstract locate(index: SortedIndex): Spans;
   protected abstract scan(bits: Bits, from: number, to: number): void;
+
+  spans(index: SortedIndex): Spans {
+    if (this.located?.index !== index) this.located = { index, spans: this.locate(index) };
+    return this.located.spans;
+  }
 
   narrow(bits: Bits, from: number, to: number): void {
     const index = from === 0 && to === this.store.wordCount ? this.index() : undefined;

@@ -15,7 +15,7 @@ interface Delivery {
 }
 
 interface Step {
-  readonly deliveries: Delivery[];
+  deliveries: readonly Delivery[];
   /** How many reactions lie between this step and an outside cause. */
   readonly generation: number;
 }
@@ -30,7 +30,7 @@ let wave = 0;
 let toPrepare: Task[] = [];
 let toCompute: Task[] = [];
 let toDeliver: Delivery[] = [];
-const steps: Step[] = [];
+let steps: Step[] = [];
 const closers: (Delivery & { readonly rank: number })[] = [];
 let delivering: Step | undefined;
 let receiver: Subscriber<never> | undefined;
@@ -125,17 +125,18 @@ function queueReaction(
 }
 
 function drain(first: Step): void {
-  steps.push(first);
+  steps = [first];
   try {
     // The loop also reaches the steps that subscribers add on the way.
     for (const step of steps) {
       delivering = step;
       for (const delivery of step.deliveries) hand(delivery);
-      step.deliveries.length = 0;
+      step.deliveries = [];
       while (closers.length > 0) hand(closers.pop()!);
     }
   } finally {
-    steps.length = suspectSteps = 0;
+    steps = [];
+    suspectSteps = 0;
     delivering = receiver = undefined;
   }
 }

@@ -11,7 +11,9 @@ import {
 } from './bits.js';
 import { addToChunk, chunk, CHUNK, type ChunkVisitor, eachChunk, type SlotSet } from './slot-set.js';
 
-const SAMPLE = 256;
+/** So many words are sampled, of sets that have more than `SAMPLED` of them. */
+const SAMPLE = 64;
+const SAMPLED = 1024;
 /** Room for a delta is made for so many words at a time. */
 const BLOCK = 2048;
 
@@ -69,7 +71,7 @@ export class TrackedSet implements SlotSet {
    * rather start again: many words change, and so do more slots than `share` of those that the set then holds.
    */
   assignWords(source: Bits, from: number, to: number, share = 1): void {
-    if (this.isReplaced || (to - from > 4 * SAMPLE && this.wouldBeReplaced(source, from, to, share))) {
+    if (this.isReplaced || (to - from > SAMPLED && this.wouldBeReplaced(source, from, to, share))) {
       this.isReplaced = true;
       this.sizeBefore = -1;
     } else
@@ -166,7 +168,7 @@ export class TrackedSet implements SlotSet {
 
   /** Whether the delta has more slots than the set. It goes by a sample where counting would cost much. */
   get isDeltaLarger(): boolean {
-    if (this.changes < SAMPLE * 4) return this.size < this.added + this.removed;
+    if (this.changes < SAMPLED) return this.size < this.added + this.removed;
     const estimate = (words: Int32Array, count: number): number => {
       let slots = 0;
       for (let i = 0; i < SAMPLE; i++) slots += popcount(words[Math.floor((i * count) / SAMPLE)]);

@@ -1,5 +1,5 @@
 import type { Field } from '../schema/field.js';
-import type { Cell, Scalar } from '../schema/values.js';
+import { type Cell, equal, type Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
 import { CodeLists } from './code-lists.js';
 import { Dictionary } from './dictionary.js';
@@ -14,6 +14,10 @@ abstract class ColumnData {
 
   pushAll(cells: ArrayLike<Cell>, count: number): void {
     for (let i = 0; i < count; i++) this.push(cells[i]);
+  }
+
+  holds(slot: number, cell: Cell): boolean {
+    return equal(this.cell(slot), cell);
   }
 
   /** Pushes the cell of a slot again. */
@@ -123,6 +127,20 @@ export class TagsColumn extends ColumnData {
 
   push(cell: Cell): void {
     this.lists.push((cell as Scalar[] | null) ?? [null]);
+  }
+
+  override holds(slot: number, cell: Cell): boolean {
+    const { starts, codes, dictionary } = this.lists;
+    const tags = (cell as Scalar[] | null) ?? [null];
+    const first = starts[slot];
+    return (
+      tags.length === starts[slot + 1] - first &&
+      tags.every((tag, i) => tag === dictionary.values[codes[first + i]])
+    );
+  }
+
+  override repeat(slot: number): void {
+    this.lists.repeat(slot);
   }
 
   pick(slots: Slots): TagsColumn {

@@ -1,7 +1,7 @@
 import type { Catalog } from '../indexes/catalog.js';
 import { fail, show } from '../schema/errors.js';
 import type { AnyRow } from '../schema/row-encoder.js';
-import { type Cell, equal } from '../schema/values.js';
+import type { Cell } from '../schema/values.js';
 import type { Store } from '../storage/store.js';
 
 /** Past this many rows loaded into an empty table, hash tables are dropped until a lookup needs them. */
@@ -10,6 +10,8 @@ const BULK = 1024;
 /** The changes of one write. They take effect as they are made, are checked at the end, and can be undone. */
 export class Edit {
   readonly store: Store;
+  /** Set where all changes are this one patch. The unique columns that it leaves alone then need no check. */
+  patch: readonly (Cell | undefined)[] | undefined;
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];
@@ -34,7 +36,7 @@ export class Edit {
     const { store } = this;
     let isSame = !store.objects || store.objects[slot] === object;
     for (let i = 0; isSame && i < cells.length; i++)
-      isSame = cells[i] === undefined || equal(cells[i], store.columns[i].cell(slot));
+      isSame = cells[i] === undefined || store.columns[i].holds(slot, cells[i]!);
     if (isSame) return;
     this.delete(slot);
     store.append(cells, object, slot);
@@ -49,7 +51,7 @@ export class Edit {
   finish(): void {
     const { store, firstNew } = this;
     for (const [field, index] of this.catalog.unique) {
-      const slot = index.admit();
+      const slot = index.admit(this.patch !== undefined && this.patch[field.index] === undefined);
       if (slot >= 0) {
         const row =
           store.length - firstNew > 1 && this.killed.length === 0 ? ` (row ${slot - firstNew})` : '';

@@ -118,11 +118,13 @@ export class Writer {
     const { store } = edit;
     const { key } = store.fields;
     const old = store.liveSlots();
+    const slotOf = (cell: Scalar, likely: number): number =>
+      store.keyCell(likely) === cell ? likely : catalog.slotOfKey(cell);
     let passed = 0;
     let index = 0;
     for (const row of rows) {
       const cells = encoder.encode(row, index++);
-      const slot = key && passed < old.length ? catalog.slotOfKey(cells[key.index] as Scalar) : -1;
+      const slot = key && passed < old.length ? slotOf(cells[key.index] as Scalar, old[passed]) : -1;
       while (passed < old.length && old[passed] !== slot) edit.delete(old[passed++]);
       if (passed < old.length) edit.replace(old[passed++], cells, row as AnyRow);
       else edit.insert(cells, row as AnyRow);
@@ -135,6 +137,7 @@ export class Writer {
     const { store } = edit;
     const cells = encoder.encodePatch(patch);
     const apply = encoder.isEntangled(cells) && encoder.patcher(patch, cells);
+    if (!apply) edit.patch = cells;
     const changes =
       store.objects && Object.entries(patch as AnyRow).filter(([, value]) => value !== undefined);
     for (let i = 0; i < slots.length; i++) {
