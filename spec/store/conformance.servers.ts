@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Cluster } from 'ioredis';
+import { Cluster, type RedisOptions } from 'ioredis';
 import { column } from 'rx-sluice';
 import { openStore, type StoreBackend, type Swap } from 'rx-sluice/store';
 import { valkey } from 'rx-sluice/store/valkey';
@@ -38,21 +38,26 @@ describe.each([
 
   async function openPair(backend: StoreBackend) {
     const pair = await Promise.all([0, 1].map(() => openStore(social('embed'), { backend, runJobs: false })));
-    onTestFinished(async () => void (await Promise.all(pair.map((db) => db.close()))));
+    for (const db of pair) onTestFinished(() => db.close());
     return pair;
   }
 
-  it('loses no concurrent update on a client that gives numbers as text', async () => {
-    const client =
-      connection instanceof Cluster
-        ? connection.duplicate([], { redisOptions: { stringNumbers: true } })
-        : connection.duplicate({ stringNumbers: true });
-    onTestFinished(() => client.disconnect());
-    const pair = await openPair(valkey(client, { prefix: randomUUID() }));
-    await pair[0].users.put({ id: 'a' });
-    await Promise.all(pair.map((db, i) => db.users.update('a', { [`by${i}`]: true })));
-    expect(await pair[0].users.get('a')).toEqual({ id: 'a', by0: true, by1: true });
-  });
+  it.each<RedisOptions>([{ stringNumbers: true }, { replyMapping: 'resp3' }, { protocol: 2 }])(
+    'loses no concurrent update, and follows it, on a client with %j',
+    async (redisOptions) => {
+      const client =
+        connection instanceof Cluster
+          ? connection.duplicate([], { redisOptions })
+          : connection.duplicate(redisOptions);
+      onTestFinished(() => client.disconnect());
+      const pair = await openPair(valkey(client, { prefix: randomUUID() }));
+      await pair[0].users.put({ id: 'a', by0: 0, by1: 0 });
+      const table = await pair[0].users.live({ id: column.string({ key: true }), by1: column.number() });
+      await Promise.all(pair.map((db, i) => db.users.update('a', { [`by${i}`]: 1 })));
+      expect(await pair[0].users.get('a')).toEqual({ id: 'a', by0: 1, by1: 1 });
+      await eventually(() => table.sum('by1'), 1);
+    },
+  );
 
   it('answers a swap that is sent twice as it did at first, also if it removed its entry', async () => {
     const real = valkey(connection, { prefix: randomUUID() });

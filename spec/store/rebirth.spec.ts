@@ -13,7 +13,10 @@ async function openSlow(backend: StoreBackend, isHeld: (key: string, swap: Swap)
       const storage = await backend.open(host);
       const swap = storage.swap.bind(storage);
       storage.swap = async (key, change) => {
-        if (isHeld(key, change)) await Promise.all([hold(), released]);
+        if (isHeld(key, change)) {
+          hold();
+          await released;
+        }
         return swap(key, change);
       };
       return storage;

@@ -102,13 +102,13 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
     options: WriteOptions,
     next: (data: string) => StoredRecord | null | undefined,
   ): Promise<boolean> {
-    const { planner, protocol, reads, inOrder } = this.#engine;
+    const { planner, protocol, jobs, inOrder } = this.#engine;
     const key = this.#definition.keyOf(id);
     checkOptions(options, ['layout'], 'A write');
     const pin = options.layout === undefined ? undefined : checkLayout(options.layout);
 
     return inOrder(key, async () => {
-      const readCount = reads.take(key);
+      const readCount = jobs.reads.take(key);
       const head = await protocol.write(key, (old) => {
         const record = next(old);
         if (record === undefined) return undefined;
@@ -122,7 +122,7 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
           else planner.reset(draft);
         };
       });
-      if (head) await this.#engine.tidy(key, head);
+      if (head) await jobs.tidy(key, head);
       return head !== undefined;
     });
   }

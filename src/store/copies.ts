@@ -52,7 +52,8 @@ export class Copies {
 
   set(target: string, slot: Slot | undefined): void {
     this.state.held += (slot?.data.length ?? 0) - (this.get(target)?.data.length ?? 0);
-    this.changes.set(target, slot && `${slot.token}\t${slot.version}\t${slot.data}`);
+    // A template would keep its parts alive in memory, and with `data` the head that it was cut from.
+    this.changes.set(target, slot && [slot.token, slot.version, slot.data].join('\t'));
   }
 
   /** Gives a link's slot a newer copy, or with `''` none. Returns `false` if the link is gone. */

@@ -43,7 +43,7 @@ export interface Head {
 }
 
 export function encodeHead({ state, data }: Head): string {
-  return `${JSON.stringify(state)}\t${data}`;
+  return [JSON.stringify(state), data].join('\t');
 }
 
 /** The state of a key that has no entry. */

@@ -4,60 +4,63 @@ import { isExpected } from './embedded.js';
 import { decodeEntry, DIRTY, encodeEntry, ENTRY, FLOOR, referrersOf } from './level-format.js';
 
 export type KeyedSwap = readonly [key: string, swap: Swap];
-type Operation = { type: 'put'; key: string; value: string } | { type: 'del'; key: string };
+
+interface Batch {
+  readonly length: number;
+  put(key: string, value: string): unknown;
+  del(key: string): unknown;
+  write(options: { sync: boolean }): Promise<void>;
+}
 
 export interface Batches {
   getMany(keys: string[]): Promise<(string | undefined)[]>;
-  batch(operations: Operation[], options: { sync: boolean }): Promise<void>;
+  /** The chained form, since an array with options takes three times as long. */
+  batch(): Batch;
 }
 
 /** Makes many swaps with one read and one write, and tells which were made. The caller keeps other writers out. */
 export async function swapAll(db: Batches, swaps: readonly KeyedSwap[], stats: Stats): Promise<boolean[]> {
-  const marks = swaps.map(([key, { referrers }]) =>
-    Array.from(referrers ?? [], ([member, isPresent]) => mark(referrersOf(key) + member, isPresent)),
+  const members = swaps.flatMap(([key, { referrers }]) =>
+    Array.from(referrers?.keys() ?? [], (member) => referrersOf(key) + member),
   );
-  const [storedFloor, ...values] = await db.getMany([
-    FLOOR,
-    ...swaps.map(([key]) => ENTRY + key),
-    ...marks.flat().map(({ key }) => key),
-  ]);
-  const floor = Number(storedFloor ?? 0);
-  const operations: Operation[] = [];
+  const keys = [FLOOR, ...swaps.map(([key]) => ENTRY + key), ...members];
+  const stored = new Map((await db.getMany(keys)).map((value, i) => [keys[i], value]));
+  const floor = Number(stored.get(FLOOR) ?? 0);
+  const batch = db.batch();
+  const mark = (key: string, isPresent: boolean): unknown =>
+    isPresent ? batch.put(key, '') : batch.del(key);
   const swapped = new Set<string>();
-  let [newFloor, nextMark, sync] = [floor, swaps.length, false];
+  let [newFloor, sync] = [floor, false];
 
-  const outcomes = swaps.map(([key, swap], i) => {
-    const old = decodeEntry(values[i]);
-    let links = old?.links ?? 0;
-    for (const { type } of marks[i])
-      links += Number(type === 'put') - Number(values[nextMark++] !== undefined);
+  const outcomes = swaps.map(([key, swap]) => {
+    const old = decodeEntry(stored.get(ENTRY + key));
     if (swapped.has(key) || !isExpected(swap, old, floor)) {
-      stats.keysRead += 1 + marks[i].length;
+      stats.keysRead += 1 + (swap.referrers?.size ?? 0);
       return false;
     }
+    let links = old?.links ?? 0;
+    swap.referrers?.forEach((isPresent, member) => {
+      const name = referrersOf(key) + member;
+      links += Number(isPresent) - Number(stored.get(name) !== undefined);
+      mark(name, isPresent);
+    });
+    if (swap.dirty !== undefined) mark(DIRTY + key, swap.dirty);
     if (links > 0 || swap.endsAt === undefined) {
       const slots = old?.slots ?? new Map<string, string>();
       applyChanges(slots, swap.slots);
-      const value = encodeEntry({ stamp: swap.stamp, links, head: swap.head, slots });
-      operations.push({ type: 'put', key: ENTRY + key, value });
+      batch.put(ENTRY + key, encodeEntry({ stamp: swap.stamp, links, head: swap.head, slots }));
     } else {
-      operations.push({ type: 'del', key: ENTRY + key });
+      batch.del(ENTRY + key);
       newFloor = Math.max(newFloor, swap.endsAt);
     }
-    for (const operation of marks[i]) operations.push(operation);
-    if (swap.dirty !== undefined) operations.push(mark(DIRTY + key, swap.dirty));
     // The log is written in order, so syncing the data also secures the removal of its copies.
     sync ||= swap.collection !== undefined;
     swapped.add(key);
     return true;
   });
 
-  if (newFloor > floor) operations.push({ type: 'put', key: FLOOR, value: String(newFloor) });
-  await db.batch(operations, { sync });
-  stats.keysWritten += operations.length;
+  if (newFloor > floor) batch.put(FLOOR, String(newFloor));
+  stats.keysWritten += batch.length;
+  await batch.write({ sync });
   return outcomes;
-}
-
-function mark(key: string, isPresent: boolean): Operation {
-  return isPresent ? { type: 'put', key, value: '' } : { type: 'del', key };
 }

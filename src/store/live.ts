@@ -24,6 +24,7 @@ export async function follow<S extends Schema>(
     const overtaken = (written = new Set());
     const heads = await storage.heads(keys);
     written = undefined;
+    if (mirror.feeds.closed) return;
     const doubtful: string[] = [];
     keys.forEach((key, i) => {
       if (overtaken.has(key) || entries.isChanging(key)) doubtful.push(key);

@@ -63,7 +63,7 @@ export async function openStore<const S extends StoreSchemas>(
   const engine = new Engine(storage, definitions, settings, host);
   try {
     await recordSchemas(storage, definitions);
-    await engine.start(settings);
+    await engine.jobs.start(settings.jobDelay, settings.runJobs);
   } catch (error) {
     await storage.close();
     rethrow(error);

@@ -34,10 +34,20 @@ export class Parser {
 }
 
 /** `structuredClone` is slower than parsing. */
-function copy<T>(value: T): T {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(copy) as T;
-  const result = { ...value };
-  for (const field of Object.keys(result) as (keyof T)[]) result[field] = copy(result[field]);
+function copy(record: StoredRecord): StoredRecord {
+  const result = { ...record };
+  for (const field of Object.keys(result)) {
+    if (typeof result[field] === 'object') result[field] = copyNested(result[field]);
+  }
   return result;
+}
+
+function copyNested(value: object | null): unknown {
+  if (!Array.isArray(value)) return value && copy(value);
+  const items: unknown[] = value.slice();
+  for (let i = 0; i < items.length; i++) {
+    const item = items[i];
+    if (typeof item === 'object') items[i] = copyNested(item);
+  }
+  return items;
 }

@@ -96,7 +96,7 @@ export class Protocol {
     return this.entries.change(
       target,
       (draft) => {
-        draft.setReferrer(`${token}\t${referrer}`, isMade);
+        draft.setReferrer([token, referrer].join('\t'), isMade);
         this.planner.flag(draft);
         const { phase, version } = draft.state;
         const mayCopy = phase === 'filling' || phase === 'full';

@@ -11,7 +11,8 @@ export async function resolve(
   definition: Definition,
   key: string,
 ): Promise<StoredRecord | undefined> {
-  const { storage, reads, parser, definitions } = engine;
+  const { storage, parser, definitions } = engine;
+  const { reads } = engine.jobs;
   const entry = await storage.entry(key);
   const data = dataIn(entry?.head);
   if (!entry || !data) return undefined;

@@ -3,6 +3,7 @@ import { bullQueue } from './bull-queue.js';
 import { watchChanges } from './change-feed.js';
 import type { Connection } from './connection.js';
 import { bucketOf, BUCKETS, KeySpace } from './key-space.js';
+import { readEntry, readHeads } from './reads.js';
 import { SWAP_SCRIPT } from './swap-script.js';
 
 type Scripted = Connection & { sluiceSwap(keysAndArguments: (string | number)[]): Promise<number | string> };
@@ -10,17 +11,6 @@ type Scripted = Connection & { sluiceSwap(keysAndArguments: (string | number)[])
 /** Rough ratios from the benchmark on loopback. A fetch is dearer on a cluster, where a read spreads over nodes. */
 const COPY_COST = { single: 24, cluster: 12 };
 
-/** The other fields are named by keys, which have a colon. */
-const OWN_FIELDS = ['stamp', 'links', 'head'];
-
-/** From this many keys of one bucket on, a script reads their heads faster than a command each. */
-const MANY = 16;
-const HEADS_SCRIPT = `
-local heads = {}
-for i, key in ipairs(KEYS) do heads[i] = redis.call('HGET', key, 'head') or '' end
-return heads`;
-
-/** An entry is a hash with a field per slot, so that changing one copy moves no others. */
 export class ValkeyStorage implements Storage {
   readonly copyCost: number;
   private readonly connection: Scripted;
@@ -35,35 +25,14 @@ export class ValkeyStorage implements Storage {
     this.host = host;
   }
 
-  async entry(key: string, only?: readonly string[]): Promise<Entry | undefined> {
+  entry(key: string, only?: readonly string[]): Promise<Entry | undefined> {
     this.host.stats.keysRead++;
-    const name = this.space.entry(key);
-    const slots = new Map<string, string>();
-    if (only) {
-      const fields = [...OWN_FIELDS, ...only];
-      (await this.connection.hmget(name, fields as never)).forEach(
-        (value, i) => value && slots.set(fields[i], value),
-      );
-    } else {
-      const hash = await this.connection.hgetall(name);
-      for (const field in hash) slots.set(field, hash[field]);
-    }
-    const [stamp, links, head] = OWN_FIELDS.map((field) => slots.get(field));
-    for (const field of OWN_FIELDS) slots.delete(field);
-    return stamp ? { stamp, links: Number(links ?? 0), head: head!, slots } : undefined;
+    return readEntry(this.connection, this.space.entry(key), only);
   }
 
-  async heads(keys: readonly string[]): Promise<(string | undefined)[]> {
+  heads(keys: readonly string[]): Promise<(string | undefined)[]> {
     this.host.stats.keysRead += keys.length;
-    const runs: Promise<(string | null)[] | string | null>[] = [];
-    for (let start = 0, end = 0; start < keys.length; start = end) {
-      const bucket = bucketOf(keys[start]);
-      while (++end < keys.length && bucketOf(keys[end]) === bucket);
-      const names = keys.slice(start, end).map((key) => this.space.entry(key));
-      if (names.length < MANY) runs.push(...names.map((name) => this.connection.hget(name, 'head')));
-      else runs.push(this.connection.eval(HEADS_SCRIPT, names.length, names as never) as Promise<string[]>);
-    }
-    return (await Promise.all(runs)).flat().map((head) => head || undefined);
+    return readHeads(this.connection, this.space, keys);
   }
 
   async swap(key: string, swap: Swap): Promise<boolean> {
