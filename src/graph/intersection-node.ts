@@ -1,5 +1,4 @@
 import type { Engine, Spanned } from '../match/matcher.js';
-
 import { Gesture } from './gesture.js';
 import { LeafNode } from './leaf-node.js';
 import type { Node } from './node.js';

@@ -1,8 +1,8 @@
-import type { Backend } from '../query/backend.js';
 import type { Amortised } from '../indexes/amortised.js';
 import type { Catalog } from '../indexes/catalog.js';
 import type { SortedIndex } from '../indexes/sorted-index.js';
 import type { Spans } from '../indexes/spans.js';
+import type { Backend } from '../query/backend.js';
 import type { Field } from '../schema/field.js';
 import { type Bits, keepWhere, type Slots } from '../sets/bits.js';
 

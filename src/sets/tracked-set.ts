@@ -70,7 +70,7 @@ export class TrackedSet implements SlotSet {
    * Takes over the words `[from, to)` of `source`. It keeps no delta where a sample shows that readers would
    * rather start again: many words change, and so do more slots than `share` of those that the set then holds.
    */
-  assignWords(source: Bits, from: number, to: number, share = 1): void {
+  assignWords(source: Bits, from: number, to: number, share = 0.5): void {
     if (this.isReplaced || (to - from > SAMPLED && this.wouldBeReplaced(source, from, to, share))) {
       this.isReplaced = true;
       this.sizeBefore = -1;

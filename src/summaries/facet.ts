@@ -1,4 +1,5 @@
 import type { FacetRead } from '../query/reads.js';
+import type { Bucket } from '../query/results.js';
 import type { Scalar } from '../schema/values.js';
 import { firstSorted, grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
@@ -19,7 +20,12 @@ function groupsReaching(counts: Int32Array, floor: number): number[] {
 
 function listBuckets(groups: readonly number[], values: readonly unknown[], counts: Int32Array): object[] {
   const buckets = new Array<object>(groups.length);
-  for (let i = 0; i < groups.length; i++) buckets[i] = { value: values[groups[i]], count: counts[groups[i]] };
+  for (let i = 0; i < groups.length; i++) {
+    // An empty literal, for the reason in `listBins`.
+    const bucket = (buckets[i] = {} as Bucket<unknown>);
+    bucket.value = values[groups[i]];
+    bucket.count = counts[groups[i]];
+  }
   return buckets;
 }
 

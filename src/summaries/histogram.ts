@@ -90,7 +90,11 @@ function listBins(edges: readonly unknown[], groupOfBin: Int32Array, counts: Int
   const bins = new Array<Bin<unknown>>(groupOfBin.length);
   for (let bin = 0; bin < bins.length; bin++) {
     const group = groupOfBin[bin];
-    bins[bin] = { x0: edges[bin], x1: edges[bin + 1], count: group < counts.length ? counts[group] : 0 };
+    // Where the first objects of a filled literal live long, V8 puts all later ones in its slow old generation.
+    const entry = (bins[bin] = {} as Bin<unknown>);
+    entry.x0 = edges[bin];
+    entry.x1 = edges[bin + 1];
+    entry.count = group < counts.length ? counts[group] : 0;
   }
   return bins;
 }

@@ -40,6 +40,11 @@ function countStaged(
   }
 }
 
+/** Adds to each row of `width` cells all the rows before it. */
+function accumulate(cells: Int32Array, width: number): void {
+  for (let cell = width; cell < cells.length; cell++) cells[cell] += cells[cell - width];
+}
+
 /**
  * For each of many cuts through a gesture's index, each group's count of the rows before it. It is built by going
  * through the slots in order, which reads memory several times faster than going through the index.
@@ -82,8 +87,7 @@ export class PrefixSums {
     while (this.word < end)
       this.count(buckets, this.word, (this.word = Math.min(end, this.word + CHUNK / 32)));
     if (this.word < words) return;
-    const { sums, width } = this;
-    for (let cell = width; cell < sums.length; cell++) sums[cell] += sums[cell - width];
+    accumulate(this.sums, this.width);
     this.buckets = undefined;
   }
 

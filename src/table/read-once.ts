@@ -4,7 +4,6 @@ import { findInOrder, iterateMatches, withMatches } from '../match/find.js';
 import { isWindowed, type Plan, resolve } from '../query/plan.js';
 import type { Read, SummaryRead } from '../query/reads.js';
 import { type ParamReader, withCurrentValues } from '../reactive/param.js';
-
 import { SetOfBits, setOfSlots, type SlotSet } from '../sets/slot-set.js';
 import { Projection } from '../storage/projection.js';
 import type { Grouping } from '../summaries/grouping.js';
