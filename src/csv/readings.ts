@@ -60,18 +60,18 @@ const booleanReaders: Readers = (_, { isDeclared }) => {
 
 const READERS = { number: numberReaders, date: dateReaders, boolean: booleanReaders };
 
-/** Gives up at the first text that it cannot read, unless the type `isDeclared`. */
+/** Gives up at the first text that it cannot read, unless it `goesOn`. */
 function readAll(
   texts: Texts,
   read: Read,
-  isDeclared: boolean,
+  goesOn: boolean,
 ): Pick<Reading, 'values' | 'failures'> | undefined {
   const values = new Float64Array(texts.length);
   let failures = 0;
   for (let code = 0; code < texts.length; code++) {
     const text = texts[code];
     const value = text === null ? NaN : read(text);
-    if (value === undefined && !isDeclared) return undefined;
+    if (value === undefined && !goesOn) return undefined;
     if (value === undefined) failures++;
     values[code] = value ?? NaN;
   }
@@ -80,10 +80,16 @@ function readAll(
 
 /** The ways to read trimmed texts as one kind that leave the fewest unread. */
 export function readingsOf(kind: Kind, texts: Texts, hints: Hints): Reading[] {
-  const readings = READERS[kind](texts, hints).flatMap(([convention, read]) => {
-    const outcome = readAll(texts, read, hints.isDeclared);
-    return outcome ? { kind, convention, ...outcome } : [];
-  });
+  const readers = READERS[kind](texts, hints);
+  const readEach = (goesOn: boolean): Reading[] =>
+    readers.flatMap(([convention, read]) => {
+      const outcome = readAll(texts, read, goesOn);
+      return outcome ? { kind, convention, ...outcome } : [];
+    });
+  const faultless = readEach(false);
+  if (faultless.length > 0 || !hints.isDeclared) return faultless;
+  // The error should name a cell that the likeliest reading fails on.
+  const readings = readEach(true);
   const fewest = Math.min(...readings.map(({ failures }) => failures));
   return readings.filter(({ failures }) => failures === fewest);
 }

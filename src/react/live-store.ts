@@ -41,8 +41,7 @@ export class LiveStore<T> {
     this.first = first;
     this.echoes = wasAskedFor ? predecessor.echoes : 0;
     this.isRemade = wasAskedFor || predecessor?.isRemade === true;
-    this.isBorrowing =
-      this.isRemade && !isFinal && (isEmpty(first) || predecessor?.hasPlaceholder(first) === true);
+    this.isBorrowing = this.isRemade && !isFinal && (isEmpty(first) || predecessor!.hasPlaceholder(first));
     this.needsTrial = (this.isBorrowing || isEmpty(first)) && !predecessor?.isBorrowing;
     const earlier = predecessor?.snapshot;
     this.snapshot = earlier && (this.isBorrowing || isSame(first, earlier)) ? earlier : first;
@@ -93,7 +92,7 @@ export class LiveStore<T> {
   }
 
   /** Whether the observable begins with this value, as `startWith` makes it, whatever it has emitted since. */
-  private hasPlaceholder(value: Snapshot<T>): boolean {
+  hasPlaceholder(value: Snapshot<T>): boolean {
     if (!isSame(value, this.first)) return false;
     return (this.isBorrowing || !isSame(value, this.snapshot)) && isSame(value, peek(this.source).first);
   }
