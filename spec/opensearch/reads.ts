@@ -42,10 +42,15 @@ export function reads(site: Site): void {
       (table) => table.facet('label', { limit: 7 }),
       (table) => table.range('id', [0, 9]).facet('label', { limit: 12, zeros: true }),
       (table) => table.facet('label', { limit: 2, keep: ['l0', 'none'], aggregates: { n: { sum: 'id' } } }),
+      ...[99, 100, 9999, 10_000].map(
+        (lt) => (table: any) => table.range('id', { lt }).select(['id']).toArray(),
+      ),
+      (table) => table.facet('label', { aggregates: { least: { min: 'id' } } }),
+      (table) => table.facet('label'),
       (table) => table.offset(24_999).exists(),
       (table) => table.offset(25_000).exists(),
       (table) => table.related('rank', table.range('id', { gte: 50 })).count(),
-      (table) => table.groupBy(['label', 'flag'], { n: 'count' }),
+      (table) => table.groupBy(['label', 'flag'], { n: 'count', last: { max: 'id' } }),
       (table) => table.groupBy('flag', { labels: { distinct: 'label' } }),
       (table) =>
         table

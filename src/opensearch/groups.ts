@@ -9,10 +9,16 @@ import { type Bucket, EMPTY_BUCKET, type Measures } from './measures.js';
 import type { Dsl } from './query-dsl.js';
 import type { Search, Searcher } from './searcher.js';
 
-/** How many groups one search asks for. */
-const PAGE = 10_000;
 /** How many values a shard may list for the largest to be picked from. */
 const MOST_ON_A_SHARD = 200_000;
+
+/** The columns that had more than a page of groups when they were last asked about. */
+const crowded = new WeakSet<Field>();
+
+/** How many groups one search asks for. Their aggregates may take some of its 65,535 buckets too. */
+function pageOf(aggs: object): number {
+  return Object.keys(aggs).length === 0 ? 50_000 : 5000;
+}
 
 /** Some rows, and what to work out for each group of them. */
 export interface Scope {
@@ -44,7 +50,7 @@ async function byTerms(
   aggs: object,
   largest?: number,
 ): Promise<Group[] | undefined> {
-  const sizes = largest ? { size: largest, shard_size: MOST_ON_A_SHARD } : { size: PAGE };
+  const sizes = largest ? { size: largest, shard_size: MOST_ON_A_SHARD } : { size: pageOf(aggs) };
   const path = pathOf(field);
   const { values, absent = EMPTY_BUCKET } = await aggregate(search, query, {
     values: { terms: { field: path, ...sizes }, aggs },
@@ -69,14 +75,15 @@ async function byPages(
   const sources = by.map((field, i) => ({
     [i]: { terms: { field: pathOf(field), missing_bucket: hasAbsentGroup(field) } },
   }));
+  const size = pageOf(aggs);
   const groups: Group[] = [];
   for (let after: unknown; pages-- > 0;) {
     const { page } = await aggregate(search, query, {
-      page: { composite: { size: PAGE, sources, after }, aggs },
+      page: { composite: { size, sources, after }, aggs },
     });
     for (const bucket of page.buckets as Bucket[])
       groups.push([by.map((field, i) => cellOfTerm(field, bucket.key[i])), bucket]);
-    if (page.buckets.length < PAGE) return groups;
+    if (page.buckets.length < size) return groups;
     after = page.after_key;
   }
   return undefined;
@@ -90,10 +97,14 @@ export async function groupsOf(
   aggs: object = {},
 ): Promise<Group[]> {
   const { search } = searcher;
-  const few = await (by.length === 1
-    ? byTerms(search, query, by[0], aggs)
-    : byPages(search, query, by, aggs, 1));
-  return few ?? (await searcher.inSnapshot((ask) => byPages(ask, query, by, aggs, Infinity)))!;
+  const all = async (): Promise<Group[]> =>
+    (await searcher.inSnapshot((ask) => byPages(ask, query, by, aggs, Infinity)))!;
+  if (by.length !== 1) return (await byPages(search, query, by, aggs, 1)) ?? all();
+  const [field] = by;
+  const groups =
+    (crowded.has(field) ? undefined : await byTerms(search, query, field, aggs)) ?? (await all());
+  crowded[groups.length > pageOf(aggs) ? 'add' : 'delete'](field);
+  return groups;
 }
 
 /** The `limit` groups of a column with the most rows, and maybe others. */
@@ -105,7 +116,7 @@ export async function largestGroups(
   limit: number,
 ): Promise<Group[]> {
   // Keywords sort as cells do, so OpenSearch breaks ties as a facet does, unless that is by a collator.
-  const isFew = limit <= PAGE && !field.column.options.collate;
+  const isFew = limit <= pageOf(aggs) && !field.column.options.collate;
   const largest = isFew ? await byTerms(searcher.search, query, field, aggs, Math.max(limit, 1)) : undefined;
   return largest ?? groupsOf(searcher, query, [field], aggs);
 }

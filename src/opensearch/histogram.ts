@@ -3,10 +3,11 @@ import { readResolved } from '../query/plan.js';
 import type { HistogramRead } from '../query/reads.js';
 import type { Figures } from '../remote/figures.js';
 import type { Field } from '../schema/field.js';
-import { edgesOver, type Scale, scaleOf } from '../summaries/edges.js';
+import { edgesOver, scaleOf } from '../summaries/edges.js';
 import { pathOf } from './documents.js';
 import { aggregate, type Scope } from './groups.js';
 import { type Bucket, EMPTY_BUCKET } from './measures.js';
+import { present } from './query-dsl.js';
 
 /** Each column's least and greatest value in the whole index, where that has been asked; none if it has none. */
 export type Extents = Map<Field, readonly number[]>;
@@ -21,13 +22,20 @@ function justAbove(value: number): number {
   return doubles[0];
 }
 
-async function extentOf({ searcher }: Scope, field: string): Promise<number[]> {
-  const { min, max } = await aggregate(
-    searcher.search,
-    { match_all: {} },
-    { min: { min: { field } }, max: { max: { field } } },
+/** A sorted search can skip most rows by the index, where `min` and `max` read them all. */
+async function extentOf({ searcher }: Scope, field: Field): Promise<number[]> {
+  const path = pathOf(field);
+  const ends = ['asc', 'desc'].map((order) =>
+    searcher.search({
+      size: 1,
+      track_total_hits: false,
+      query: present(field),
+      sort: { [path]: order },
+      _source: path,
+    }),
   );
-  return min.value === null ? [] : [min.value, max.value];
+  const hits = (await Promise.all(ends)).flatMap((found) => found.hits.hits);
+  return hits.length < 2 ? [] : hits.map(({ _source: source }) => source[path] as number);
 }
 
 /** OpenSearch divides to find a bin, which agrees with the edges only for a whole step. */
@@ -65,15 +73,18 @@ async function byEdges(
   return buckets[0].doc_count + buckets.at(-1)!.doc_count === 0 ? buckets.slice(1, -1) : undefined;
 }
 
-function cut(
-  field: Field,
-  rule: BinRule,
-  extent: readonly number[],
-): { edges: readonly number[]; scale?: Scale } {
-  if (rule.edges || extent.length === 0) return { edges: extent };
+function edgesOf(field: Field, rule: BinRule, extent: readonly number[]): readonly number[] {
+  if (rule.edges || extent.length === 0) return extent;
   const [min, max] = extent;
-  const scale = scaleOf(field, rule, min, max);
-  return { scale, edges: edgesOver(field, scale, min, max, rule.domain !== undefined) };
+  return edgesOver(field, scaleOf(field, rule, min, max), min, max, rule.domain !== undefined);
+}
+
+/** The whole number whose multiples the edges are, one after another, if there is one. */
+function wholeStepOf(edges: readonly number[]): number | undefined {
+  const step = edges[1] - edges[0];
+  const isNext = (edge: number, i: number): boolean =>
+    Number.isSafeInteger(edge) && edge === edges[0] + i * step;
+  return edges[0] % step === 0 && edges.every(isNext) ? step : undefined;
 }
 
 export async function histogramFigures(
@@ -86,15 +97,12 @@ export async function histogramFigures(
   const rule = readResolved(read.bins);
   const domain = rule.edges ?? rule.domain;
   for (let isFirstTry = true; ; isFirstTry = false) {
-    const extent = domain ?? extents.get(field) ?? (await extentOf(scope, path));
-    const { edges, scale } = cut(field, rule, extent);
+    const extent = domain ?? extents.get(field) ?? (await extentOf(scope, field));
+    const edges = edgesOf(field, rule, extent);
     if (edges.length === 0) return [];
     if (!domain) extents.set(field, extent);
-    const hasWholeStep =
-      !domain && !scale!.interval && [scale!.step, edges[0], edges.at(-1)].every(Number.isSafeInteger);
-    const buckets = await (hasWholeStep && isFirstTry
-      ? byStep(scope, path, edges, scale!.step)
-      : byEdges(scope, path, edges, domain));
+    const step = isFirstTry && !domain ? wholeStepOf(edges) : undefined;
+    const buckets = await (step ? byStep(scope, path, edges, step) : byEdges(scope, path, edges, domain));
     if (buckets)
       return buckets.flatMap((bucket, i) => [
         edges[i],

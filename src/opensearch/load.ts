@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { fail, show, SluiceError } from '../schema/errors.js';
 import { checkOptions } from '../schema/values.js';
 import type { Change } from './bulk.js';
@@ -36,6 +37,8 @@ export interface LoadTarget {
   /** Runs `work` in its turn among the table's writes. */
   inTurn<T>(work: () => Promise<T>): Promise<T>;
 }
+
+const ROWS_AT_A_STRETCH = 256;
 
 /** The source is read no faster than the cluster takes its rows: one batch fills while one is in flight. */
 export async function load<Row>(
@@ -91,6 +94,8 @@ export async function load<Row>(
         failures.push({ index, row, error });
       }
       if (batch.rows.length === batchSize) await flush();
+      // A source that never waits would keep the batch in flight from being sent, and the process from other work.
+      else if (index % ROWS_AT_A_STRETCH === 0) await setImmediate();
     }
     if (batch.rows.length > 0) await flush();
   } finally {

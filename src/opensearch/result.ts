@@ -3,12 +3,12 @@ import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import { EXACT, type Hit, pathOf, SERIAL } from './documents.js';
 import { type Dsl, dslOf, every, none, refuseCollated, some } from './query-dsl.js';
-import type { Searcher } from './searcher.js';
+import type { Found, Searcher } from './searcher.js';
 
 /** The default of `index.max_result_window`: how far one search can reach. */
 const PAGE = 10_000;
 /** How many rows are asked for before it is known whether a result takes several pages. */
-const PROBE = 1000;
+const PROBE = 100;
 
 interface SortPath {
   readonly path: string;
@@ -59,10 +59,10 @@ export class Result {
     );
   }
 
-  /** What selects the rows that sort before this one. */
-  before({ _source: source }: Hit): Dsl {
+  /** What selects the rows that sort before this one: by the first key, by the second, and so on. None overlap. */
+  waysBefore({ _source: source }: Hit): Dsl[] {
     const ties: Dsl[] = [];
-    const ways = this.order.map(({ path, descending }) => {
+    return this.order.map(({ path, descending }) => {
       const value = source[path] ?? null;
       const exists = { exists: { field: path } };
       const isEarlier =
@@ -71,7 +71,10 @@ export class Result {
       ties.push(value === null ? none(exists) : { term: { [path]: value } });
       return way;
     });
-    return some(ways);
+  }
+
+  private before(hit: Hit): Dsl {
+    return some(this.waysBefore(hit));
   }
 
   private sourceWith(columns: readonly Field[]): object {
@@ -83,13 +86,24 @@ export class Result {
     const sort = this.order.map(({ path, descending }) => ({
       [path]: { order: descending ? 'desc' : 'asc', missing: '_last' },
     }));
-    const search = { sort, track_total_hits: false, ...shape };
-    if (from < PAGE) {
-      const size = (to <= PAGE ? to : Math.min(from + PROBE, PAGE)) - from;
-      const { hits } = (await this.searcher.search({ ...search, query: this.query, from, size })).hits;
-      if (to <= PAGE || hits.length < size) return hits;
-    }
+    const search = { sort, track_total_hits: false, query: this.query, ...shape };
+    return (await this.inOnePage(search, from, to)) ?? this.inPages(search, from, to);
+  }
 
+  /** Gives nothing if the rows reach beyond the first page. */
+  private async inOnePage(search: object, from: number, to: number): Promise<Hit[] | undefined> {
+    const upTo = async (end: number, more?: object): Promise<Found['hits']> =>
+      (await this.searcher.search({ ...search, from, size: end - from, ...more })).hits;
+    if (to <= PAGE) return (await upTo(to)).hits;
+    if (from + PROBE > PAGE) return undefined;
+    const probe = await upTo(from + PROBE, { track_total_hits: PAGE });
+    if (probe.hits.length < PROBE) return probe.hits;
+    if (probe.total.value >= PAGE) return undefined;
+    const { hits } = await upTo(PAGE);
+    return from + hits.length < PAGE ? hits : undefined;
+  }
+
+  private async inPages(search: object, from: number, to: number): Promise<Hit[]> {
     const kept: Hit[] = [];
     await this.searcher.inSnapshot(async (ask) => {
       // A page starts at the last row of the one before, as `search_after` cannot name every missing value.

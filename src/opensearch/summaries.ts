@@ -16,7 +16,10 @@ async function positionOf(searcher: Searcher, result: Result, key: Scalar | null
   const query = await result.windowQuery();
   const itself = every(query, { ids: { values: [idOf(result.fields, key)] } });
   const [hit] = (await searcher.search({ query: itself })).hits.hits;
-  return hit ? searcher.count(every(query, result.before(hit))) : -1;
+  if (!hit) return -1;
+  // OpenSearch counts a plain range from its index, but a union row by row.
+  const counts = await Promise.all(result.waysBefore(hit).map((way) => searcher.count(every(query, way))));
+  return counts.reduce((sum, count) => sum + count);
 }
 
 /** Answers a resolved read. `extents` holds what histograms have learnt, for as long as the caller trusts it. */
