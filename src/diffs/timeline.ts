@@ -47,9 +47,9 @@ export class Step {
 
 /** A set as it was at one time: either its own bits, or the step that led from it to the next moment. */
 export class Moment {
-  bits: Bits | undefined;
-  step: Step | undefined;
-  next: Moment | undefined;
+  bits: Bits | undefined = undefined;
+  step: Step | undefined = undefined;
+  next: Moment | undefined = undefined;
 
   /** A new bitset of the members. */
   rebuild(): Bits {

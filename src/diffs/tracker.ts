@@ -14,9 +14,9 @@ export class Tracker {
   private readonly cursor: Cursor;
   private readonly plan: Plan;
   private readonly read: ParamReader;
-  private timeline: Timeline | undefined;
+  private timeline: Timeline | undefined = undefined;
   private order: readonly SortKey[] = [];
-  private last: Snapshot | undefined;
+  private last: Snapshot | undefined = undefined;
 
   constructor(node: Node, plan: Plan, read: ParamReader) {
     this.cursor = new Cursor(node);

@@ -13,7 +13,7 @@ export class FilterNode extends Node {
   private readonly guard: Cursor;
   private readonly input: Feed<Term>;
   /** The term that `asked` and `passed` remember the answers of. */
-  private remembered: Term | undefined;
+  private remembered: Term | undefined = undefined;
   private asked: Bits = NO_SLOTS;
   private passed: Bits = NO_SLOTS;
   /** Whether `set` lags by more than the guard's delta, as after a throw. */

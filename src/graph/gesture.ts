@@ -21,7 +21,7 @@ export class Gesture {
   moves = 0;
   readonly isRestEverything: boolean;
   private readonly otherSets: readonly Bits[];
-  private restBits: Bits | undefined;
+  private restBits: Bits | undefined = undefined;
 
   constructor(store: Store, index: SortedIndex, others: readonly Node[]) {
     this.store = store;

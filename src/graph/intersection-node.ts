@@ -9,9 +9,9 @@ const GESTURE_ROWS = 4096;
 
 /** A chain of predicates, flattened into one node. It notices when a single one of them keeps moving. */
 export class IntersectionNode extends OperatorNode {
-  private mover: Node | undefined;
+  private mover: Node | undefined = undefined;
   private moves = 0;
-  private current: Gesture | undefined;
+  private current: Gesture | undefined = undefined;
   private currentAt = 0;
 
   constructor(engine: Engine, rows: Node, operands: readonly Node[]) {

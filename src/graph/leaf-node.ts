@@ -22,10 +22,10 @@ export class LeafNode extends PredicateNode {
   private readonly input: Feed<Term>;
   private compiled:
     | { term: Term; catalog: Catalog; version: number; matcher: Matcher | undefined }
-    | undefined;
+    | undefined = undefined;
   /** What `set` holds the matches of. It is kept while the node is off. */
-  private applied: Matcher | undefined;
-  private placed: (Placement & { matcher: Matcher }) | undefined;
+  private applied: Matcher | undefined = undefined;
+  private placed: (Placement & { matcher: Matcher }) | undefined = undefined;
 
   constructor(engine: Engine, rows: Node, term: Term) {
     super(engine, [rows]);

@@ -35,7 +35,7 @@ export abstract class Node implements Dependent {
   version = 0;
   deltaBase = -1;
   /** The catalog that `set` holds slots of. */
-  protected catalog: Catalog | undefined;
+  protected catalog: Catalog | undefined = undefined;
   private readonly ownFeeds: Feed[] = [];
   private isMarked = true;
   private markedIn = -1;

@@ -1,8 +1,9 @@
 import type { Catalog } from '../indexes/catalog.js';
 import type { Engine } from '../match/matcher.js';
+import { grown, sortFirst } from '../sets/arrays.js';
 import { type Bits, copyWords } from '../sets/bits.js';
 import { intersectAll, keepAmong } from '../sets/kernels.js';
-import { grown } from '../sets/arrays.js';
+
 import { borrow, giveBack } from '../sets/pool.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 import type { Store } from '../storage/store.js';
@@ -95,7 +96,7 @@ function combineWords(
     words = dirty = grown(dirty, count);
     let at = 0;
     for (const { words: own, changes } of changed) for (let i = 0; i < changes; i++) words[at++] = own[i];
-    sortPrefix(words, count);
+    sortFirst(words, count);
   }
   const invert = operator === 'and' ? 0 : -1;
   const outside = operator === 'or' ? -1 : 0;
@@ -106,12 +107,5 @@ function combineWords(
     let value = -1;
     for (let k = 0; k < operands.length; k++) value &= operands[k][word] ^ invert;
     set.assign(word, (value ^ outside) & live[word]);
-  }
-}
-
-/** A single write changes a word or two, which is not worth a call into the native sort. */
-function sortPrefix(words: Int32Array, count: number): void {
-  for (let i = 1; i < count; i++) {
-    if (words[i] < words[i - 1]) return void words.subarray(0, count).sort();
   }
 }

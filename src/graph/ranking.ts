@@ -25,7 +25,7 @@ export class Ranking {
   /** Whether `ranked` is the whole node. */
   private isComplete = false;
   private waiting = 0;
-  private leaders: Leaders | undefined;
+  private leaders: Leaders | undefined = undefined;
 
   constructor(catalog: Catalog, node: IntersectionNode, ordering: Ordering) {
     this.catalog = catalog;

@@ -18,9 +18,9 @@ export class WindowNode extends Node {
   slots: Slots = NO_SLOTS;
   private readonly source: IntersectionNode;
   private readonly currentWindow: () => Window;
-  private window: Window | undefined;
-  private ranking: Ranking | undefined;
-  private ranked: Slots | undefined;
+  private window: Window | undefined = undefined;
+  private ranking: Ranking | undefined = undefined;
+  private ranked: Slots | undefined = undefined;
 
   constructor(engine: Engine, source: IntersectionNode, plan: Plan) {
     super(engine, [source]);

@@ -10,7 +10,7 @@ export interface Covering {
  * So writes never touch an index, and a single query never pays for one.
  */
 export class Amortised<Index extends Covering> {
-  current: Index | undefined;
+  current: Index | undefined = undefined;
   private readonly store: Store;
   private readonly price: number;
   private readonly build: (covered: number) => Index;

@@ -31,7 +31,7 @@ export class SortedIndex {
   readonly vector: NumberVector;
   private readonly cutsByCount = new Map<number, number[]>();
   /** For each coarse cut, the bitset of all slots before it. */
-  private checkpoints: Bits[] | undefined;
+  private checkpoints: Bits[] | undefined = undefined;
 
   constructor(vector: NumberVector, covered: number) {
     this.vector = vector;

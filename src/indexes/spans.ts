@@ -19,11 +19,7 @@ export function stretchesOf(slots: Slots, spans: Spans): Slots[] {
 /** The positions that lie in one of the two but not both. */
 export function symmetricDifference(a: Spans, b: Spans): Spans {
   const ends: number[] = [];
-  for (let i = 0, j = 0; i < a.length || j < b.length;) {
-    const end = j === b.length || a[i] <= b[j] ? a[i++] : b[j++];
-    if (ends.length > 0 && ends[ends.length - 1] === end) ends.pop();
-    else ends.push(end);
-  }
+  eachDifference(a, b, (from, to) => ends.push(from, to));
   return ends;
 }
 
@@ -46,9 +42,9 @@ function nearestCut(cuts: readonly number[], position: number): number {
 /** Whatever keeps a running total, of any kind, at each of some cuts through a sorted index. */
 export interface Totaller {
   /** Takes in all that lies between two cuts. */
-  between(fromCut: number, toCut: number): void;
+  readonly between: (fromCut: number, toCut: number) => void;
   /** Takes in (`sign` 1) or gives back (-1) the rows at positions `[from, to)`. */
-  rows(from: number, to: number, sign: 1 | -1): void;
+  readonly rows: (from: number, to: number, sign: 1 | -1) => void;
 }
 
 /** Totals each span from the nearest cuts and the rows at its ends, or row by row if that is cheaper. */

@@ -16,7 +16,7 @@ export abstract class ScalarMatcher implements Matcher, Spanned {
   readonly sorted: Amortised<SortedIndex>;
   protected readonly store: Store;
   private asked = false;
-  private located: { index: SortedIndex; spans: Spans } | undefined;
+  private located: { index: SortedIndex; spans: Spans } | undefined = undefined;
 
   constructor(catalog: Catalog, field: Field) {
     this.field = field;

@@ -8,7 +8,7 @@ export class Feed<T = unknown> {
   state: 'pending' | 'ready' | 'failed' = 'pending';
   /** Set while `state` is `'ready'`. */
   value!: T;
-  error: unknown;
+  error: unknown = undefined;
   private readonly source: Source | undefined;
   private readonly listener: () => void = () => {};
 

@@ -33,12 +33,12 @@ const sources = new WeakMap<object, Source>();
 /** The one subscription to an observable that all its users share, with its latest value. */
 export class Source {
   hasValue = false;
-  value: unknown;
-  ending: 'completed' | 'failed' | undefined;
-  error: unknown;
+  value: unknown = undefined;
+  ending: 'completed' | 'failed' | undefined = undefined;
+  error: unknown = undefined;
   private readonly stream: Stream<unknown>;
   private readonly listeners = new Set<() => void>();
-  private subscription: Subscription | undefined;
+  private subscription: Subscription | undefined = undefined;
 
   private constructor(stream: Stream<unknown>) {
     this.stream = stream;

@@ -49,6 +49,11 @@ export function sameSlots(a: Slots, b: Slots): boolean {
   return true;
 }
 
+/** Sorts the first `count` items. A single write changes a word or two, which is not worth a call into the native sort. */
+export function sortFirst(items: Int32Array, count: number): void {
+  for (let i = 1; i < count; i++) if (items[i] < items[i - 1]) return void items.subarray(0, count).sort();
+}
+
 export type Compare = (a: number, b: number) => number;
 
 /** Merges two sorted lists. It compares by binary search, so a few items go into a long list at copying speed. */

@@ -31,75 +31,59 @@ abstract class ColumnData {
 /** Numbers on their way into a vector. */
 const staged = new Float64Array(STAGE);
 
-function pushStaged(vector: NumberVector, count: number, stage: (from: number, count: number) => void): void {
-  for (let from = 0; from < count; from += staged.length) {
-    const part = Math.min(staged.length, count - from);
-    stage(from, part);
-    vector.pushAll(staged.subarray(0, part));
-  }
-}
-
-export class NumberColumn extends ColumnData {
+/** A column that keeps each cell as one number. */
+abstract class VectorColumn extends ColumnData {
   readonly vector: NumberVector;
 
-  constructor(vector: NumberVector) {
+  constructor(vector: NumberVector = new NumberVector()) {
     super();
     this.vector = vector;
   }
 
+  protected abstract numberOf(cell: Cell): number;
+
+  push(cell: Cell): void {
+    this.vector.push(this.numberOf(cell));
+  }
+
+  override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    for (let from = 0; from < count; from += STAGE) {
+      const part = Math.min(STAGE, count - from);
+      for (let i = 0; i < part; i++) staged[i] = this.numberOf(cells[from + i]);
+      this.vector.pushAll(staged.subarray(0, part));
+    }
+  }
+
+  override repeat(slot: number): void {
+    this.vector.repeat(slot);
+  }
+
+  override reserve(length: number): void {
+    this.vector.reserve(length);
+  }
+}
+
+export class NumberColumn extends VectorColumn {
   cell(slot: number): number | null {
     const value = this.vector.get(slot);
     return Number.isNaN(value) ? null : value;
   }
 
-  push(cell: Cell): void {
-    this.vector.push(cell === null ? NaN : (cell as number));
-  }
-
-  override pushAll(cells: ArrayLike<Cell>, count: number): void {
-    pushStaged(this.vector, count, (from, part) => {
-      for (let i = 0; i < part; i++) staged[i] = (cells[from + i] as number | null) ?? NaN;
-    });
-  }
-
-  override reserve(length: number): void {
-    this.vector.reserve(length);
-  }
-
-  override repeat(slot: number): void {
-    this.vector.repeat(slot);
-  }
-
   pick(slots: Slots): NumberColumn {
     return new NumberColumn(this.vector.pick(slots));
+  }
+
+  protected numberOf(cell: Cell): number {
+    return (cell as number | null) ?? NaN;
   }
 }
 
 /** Categories, booleans and strings, as dictionary codes. */
-export class CodedColumn extends ColumnData {
-  readonly vector: NumberVector = new NumberVector();
+export class CodedColumn extends VectorColumn {
   readonly dictionary: Dictionary = new Dictionary();
 
   cell(slot: number): Scalar | null {
     return this.dictionary.values[this.vector.data[slot]];
-  }
-
-  push(cell: Cell): void {
-    this.vector.push(this.dictionary.intern(cell as Scalar | null));
-  }
-
-  override pushAll(cells: ArrayLike<Cell>, count: number): void {
-    pushStaged(this.vector, count, (from, part) => {
-      for (let i = 0; i < part; i++) staged[i] = this.dictionary.intern(cells[from + i] as Scalar | null);
-    });
-  }
-
-  override reserve(length: number): void {
-    this.vector.reserve(length);
-  }
-
-  override repeat(slot: number): void {
-    this.vector.repeat(slot);
   }
 
   pick(slots: Slots): CodedColumn {
@@ -111,6 +95,10 @@ export class CodedColumn extends ColumnData {
       picked.vector.push((newCodes[code] ||= picked.dictionary.intern(this.dictionary.values[code])));
     }
     return picked;
+  }
+
+  protected numberOf(cell: Cell): number {
+    return this.dictionary.intern(cell as Scalar | null);
   }
 }
 

@@ -16,12 +16,8 @@ const WIDTHS: readonly Width[] = [
   { array: Int32Array, min: -2_147_483_647, max: 2_147_483_647, missing: -2_147_483_648 },
   { array: Float64Array, min: -Infinity, max: Infinity, missing: NaN },
 ];
-const DOUBLES = WIDTHS[3];
+const [, , INTEGERS, DOUBLES] = WIDTHS;
 const EMPTY = new Uint8Array(0);
-
-function isMultiple(value: number, unit: number): boolean {
-  return Math.floor(value / unit) * unit === value && !Object.is(value, -0);
-}
 
 function fits(value: number, unit: number, { min, max }: Width): boolean {
   const raw = unit === 1 ? value : value / unit;
@@ -160,7 +156,7 @@ export class NumberVector {
   }
 
   private widenFor(value: number): void {
-    const unit = this.units.find((finer) => this.unit % finer === 0 && isMultiple(value, finer));
+    const unit = this.units.find((finer) => this.unit % finer === 0 && fits(value, finer, INTEGERS));
     const held = [value, ...this.extent()];
     const fitsAll = (wider: Width): boolean => held.every((end) => fits(end, unit!, wider));
     const width = (unit && WIDTHS.find(fitsAll)) || DOUBLES;

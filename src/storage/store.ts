@@ -32,10 +32,10 @@ export class Store {
   /** Rises with each change of `live`. */
   version = 0;
   /** Kept here by `Projection.of`. */
-  wholeRows: Projection | undefined;
+  wholeRows: Projection | undefined = undefined;
   readonly selections: Map<string, Projection> = new Map();
   /** The words of `live` that changed since `takeTouched`; `undefined` when too many did. */
-  private touched: number[] | undefined;
+  private touched: number[] | undefined = undefined;
   private readonly vectors: readonly NumberVector[];
 
   constructor(

@@ -17,7 +17,7 @@ export class Extreme implements Measure {
   private ties: Int32Array = new Int32Array(0);
   private counts: Int32Array = new Int32Array(0);
   private readonly bereft = new Set<number>();
-  private heaps: (Heap | undefined)[] | undefined;
+  private heaps: (Heap | undefined)[] | undefined = undefined;
   /** Each holds memory in a heap until a recount. */
   private removals = 0;
   private losses = 0;

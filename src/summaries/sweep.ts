@@ -24,7 +24,7 @@ const NO_CUTS = [0];
 export class Sweep {
   readonly gesture: Gesture;
   private readonly totals: Totals;
-  private sums: PrefixSums | undefined;
+  private sums: PrefixSums | undefined = undefined;
   /** Where the control stood when `totals` were counted. */
   private spans: Spans;
   private matcher: Matcher;

@@ -18,7 +18,7 @@ export class LiveTally implements Tally {
   counts: Int32Array;
   private readonly cursor: Cursor;
   private readonly totals: Totals;
-  private sweep: Sweep | undefined;
+  private sweep: Sweep | undefined = undefined;
 
   constructor(node: Node, grouping: Grouping, measures?: readonly Measure[]) {
     this.cursor = new Cursor(node);

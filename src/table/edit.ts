@@ -11,7 +11,7 @@ const BULK = 1024;
 export class Edit {
   readonly store: Store;
   /** Set where all changes are this one patch. The unique columns that it leaves alone then need no check. */
-  patch: readonly (Cell | undefined)[] | undefined;
+  patch: readonly (Cell | undefined)[] | undefined = undefined;
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];

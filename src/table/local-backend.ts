@@ -30,7 +30,7 @@ export class LocalBackend implements GraphEngine {
   readonly graph: Graph = new Graph(this);
   catalog: Catalog;
   /** Why writes are refused, if they are. `edit` still works, for whatever feeds the table. */
-  readOnly: string | undefined;
+  readOnly: string | undefined = undefined;
   private readonly outputs = new Set<Output>();
   /** How many reads and writes are under way, whose callbacks must not write. */
   private busy = 0;
