@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { BehaviorSubject } from 'rxjs';
+import { BehaviorSubject, of } from 'rxjs';
 import { column, fromRows, highlight, type TextOptions } from 'rx-sluice';
 import { eng } from 'stopword';
 import { describe, expect, it } from 'vitest';
@@ -159,4 +159,20 @@ it('finds a long unspaced word only where its characters stand together', () => 
   // Later reads use the postings.
   for (let read = 0; read < 3; read++)
     expect(notes.text('text', '東京都庁').toArray()).toEqual([{ text: '新しい東京都庁へ' }]);
+});
+
+it('a search of many distinct values finds the same rows before they are indexed and after', () => {
+  const words = ['Crème', 'creme', 'CREMATE', 'increment', "l'été", '東京タワーの夜景', 'タワー', null];
+  const rows = Array.from({ length: 6000 }, (_, id) => {
+    const word = words[id % words.length];
+    return { id, title: word && `${word} no${id}` };
+  });
+  const schema = { id: column.number({ key: true }), title: column.text({ nullable: true }) };
+  const expected = { 'creme ': 1500, crem: 2250, ete: 750, タワー: 1500, 東京タワーの: 750, 'no17 creme': 1 };
+  const indexed = fromRows(schema, rows);
+  indexed.text('title', of('')).count$().subscribe();
+  for (const [search, count] of Object.entries(expected)) {
+    const counts = [fromRows(schema, rows), indexed].map((items) => items.text('title', search).count());
+    expect(counts).toEqual([count, count]);
+  }
 });

@@ -13,7 +13,7 @@ export class RowCache {
   rowsAfter({ before, after, carried }: Transition): AnyRow[] {
     const { projection, ordering, moment } = after;
     const slots = orderedSlots(after);
-    if (projection.isOwnObjects) return projection.rows(slots);
+    if (projection.objects) return projection.rows(slots);
 
     const { slots: oldSlots, rows: oldRows } = this;
     const isSameStore = before?.projection === projection;

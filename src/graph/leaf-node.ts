@@ -20,6 +20,7 @@ export class LeafNode extends PredicateNode {
   readonly kind: string;
   override readonly columns: readonly string[];
   private readonly input: Feed<Term>;
+  private readonly isControl: boolean;
   private compiled:
     | { term: Term; catalog: Catalog; version: number; matcher: Matcher | undefined }
     | undefined = undefined;
@@ -39,7 +40,8 @@ export class LeafNode extends PredicateNode {
             : term.op;
     this.columns = columnsOf(term);
     this.input = this.feed(term.op === 'input' ? term.param : { value: term });
-    if (term.op === 'input' && !term.reader && term.kind !== 'text') this.indexForControl(engine.catalog);
+    this.isControl = term.op === 'input' && !term.reader;
+    if (this.isControl && this.kind !== 'text') this.indexForControl(engine.catalog);
   }
 
   /** The predicate that the input now stands for, whether or not the node has run; `undefined` if it is off. */
@@ -75,6 +77,10 @@ export class LeafNode extends PredicateNode {
 
   protected refresh(catalog: Catalog, isFresh: boolean): void {
     if (isFresh) this.applied = this.placed = undefined;
+    // Not in the constructor, as a column's own tokenizer may throw.
+    if (!this.catalog && this.isControl && this.kind === 'text') {
+      for (const name of this.columns) catalog.labels(catalog.store.fields.get(name)).postings.forControl();
+    }
     const { matcher, applied } = this;
     if (matcher) {
       if (matcher !== applied) this.move(catalog, applied, matcher);
@@ -96,7 +102,7 @@ export class LeafNode extends PredicateNode {
     );
   }
 
-  /** Sorting on subscription keeps the first touch of a slider from stalling. */
+  /** Indexing on subscription keeps the first touch of a control from stalling. */
   private indexForControl(catalog: Catalog): void {
     const field = catalog.store.fields.get(this.columns[0]);
     if (!field.isNumeric && field.family !== 'category') return;

@@ -49,7 +49,9 @@ export class OperatorNode extends Node {
         changedWords += cursor.node.set.changes;
       }
     }
-    if (!isWhole && changedWords === 0) return this.keepPace(store.wordCount);
+    // Rows that were written and taken back leave no delta, but readers may still look at their words.
+    this.set.bits = grown(this.set.bits, store.wordCount);
+    if (!isWhole && changedWords === 0) return;
 
     const on: Bits[] = [];
     for (const operand of this.operands) if (!operand.isOff) on.push(operand.set.bits);
@@ -61,11 +63,6 @@ export class OperatorNode extends Node {
       else combineWords(operator, store.live, on, set, changed, changedWords);
     });
     this.switchOff(isOff);
-  }
-
-  /** Rows that were written and taken back leave no delta, but readers may still look at their words. */
-  private keepPace(wordCount: number): void {
-    this.set.bits = grown(this.set.bits, wordCount);
   }
 }
 

@@ -23,9 +23,9 @@ export class Amortised<Index extends Covering> {
     this.build = build;
   }
 
-  /** Call it once before each pass over the store. */
-  forRead(): Index | undefined {
-    this.scanned += this.tail;
+  /** Call it once before each pass over the store, which without an index would test so many `rows`. */
+  forRead(rows: number = this.tail): Index | undefined {
+    this.scanned += rows;
     return this.scanned > this.price * this.store.length ? this.rebuild() : this.current;
   }
 

@@ -13,7 +13,7 @@ import { Words } from './words.js';
 /** What a build costs, in scans of the column. */
 const SORT_PRICE = 6;
 const FLOAT_SORT_PRICE = 16;
-const POSTINGS_PRICE = 1;
+const POSTINGS_PRICE = 1.5;
 
 /** A store and its indexes, each made when it is first asked for. Compaction replaces the whole catalog. */
 export class Catalog {

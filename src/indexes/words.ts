@@ -3,7 +3,10 @@ import { CodeLists } from '../storage/code-lists.js';
 import type { CodedColumn } from '../storage/columns.js';
 import type { Labels } from './postings.js';
 
-/** The words of a text column. Each distinct value is split once, when a search first needs it. */
+/** So many values, and one for every eight rows, are split without asking whether that pays. */
+const FEW = 4096;
+
+/** The words of a text column. Each distinct value is split once, when searches have shown a need for it. */
 export class Words implements Labels {
   readonly lists: CodeLists = new CodeLists();
   readonly areWords = true;
@@ -13,6 +16,16 @@ export class Words implements Labels {
   constructor(column: CodedColumn, analyzer: Analyzer) {
     this.column = column;
     this.analyzer = analyzer;
+  }
+
+  /** Tests one row. Until an index has had most values split, it looks at the text itself. */
+  has(slot: number, piece: string, test: (word: string) => boolean): boolean {
+    const { vector, dictionary } = this.column;
+    const code = vector.data[slot];
+    const unsplit = dictionary.size - this.lists.length;
+    if (code < this.lists.length || unsplit < FEW + (vector.length >> 3))
+      return this.lists.some(this.listOf(slot), test as (label: unknown) => boolean);
+    return code > 0 && this.analyzer.hasTerm(dictionary.values[code] as string, piece, test);
   }
 
   listOf(slot: number): number {

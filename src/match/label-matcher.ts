@@ -1,11 +1,12 @@
 import type { Amortised } from '../indexes/amortised.js';
 import type { Catalog } from '../indexes/catalog.js';
-import type { Labels, Postings } from '../indexes/postings.js';
+import type { Postings } from '../indexes/postings.js';
 import { lengthOf, type Spans } from '../indexes/spans.js';
+import type { Words } from '../indexes/words.js';
 import type { WordTerm } from '../query/term.js';
 import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
-import { type Bits, keepWhere, type Slots } from '../sets/bits.js';
+import { type Bits, countBits, keepWhere, type Slots } from '../sets/bits.js';
 import { keepAmong } from '../sets/kernels.js';
 import type { Store } from '../storage/store.js';
 import { type Matcher, matcherOf } from './matcher.js';
@@ -13,35 +14,27 @@ import { withTail } from './scalar-matcher.js';
 
 /** Rows with a tag or word that is wanted. It uses the column's postings as far as they reach. */
 class LabelMatcher implements Matcher {
+  readonly test: Matcher['test'];
   private readonly store: Store;
-  private readonly labels: Labels;
   private readonly postings: Amortised<Postings>;
-  private readonly isWanted: (label: Scalar | null) => boolean;
   private readonly spansIn: (postings: Postings) => Spans;
 
-  constructor(
-    catalog: Catalog,
-    field: Field,
-    isWanted: LabelMatcher['isWanted'],
-    spansIn: LabelMatcher['spansIn'],
-  ) {
+  constructor(catalog: Catalog, field: Field, test: Matcher['test'], spansIn: LabelMatcher['spansIn']) {
+    this.test = test;
     this.store = catalog.store;
-    ({ labels: this.labels, postings: this.postings } = catalog.labels(field));
-    this.isWanted = isWanted;
+    this.postings = catalog.labels(field).postings;
     this.spansIn = spansIn;
   }
 
-  test(slot: number): boolean {
-    return this.labels.lists.some(this.labels.listOf(slot), this.isWanted);
-  }
-
   narrow(bits: Bits, from: number, to: number): void {
-    const postings = from === 0 && to === this.store.wordCount ? this.postings.forRead() : undefined;
+    // The later words of a search test only the rows that the earlier ones left.
+    const rows = this.postings.current ? undefined : countBits(bits, from, to);
+    const postings = from === 0 && to === this.store.wordCount ? this.postings.forRead(rows) : undefined;
     if (postings) {
       from = postings.covered >> 5;
       keepAmong(bits, postings.bitsOf(this.spansIn(postings)), 0, 0, from);
     }
-    keepWhere(bits, from, to, (slot) => this.test(slot));
+    keepWhere(bits, from, to, this.test);
   }
 
   candidates(most: number): Slots | undefined {
@@ -56,25 +49,23 @@ class LabelMatcher implements Matcher {
 }
 
 export function tagsMatcher(catalog: Catalog, field: Field, tags: ReadonlySet<Scalar | null>): Matcher {
+  const { lists } = catalog.labels(field).labels;
+  const isWanted = (tag: Scalar | null): boolean => tags.has(tag);
   return new LabelMatcher(
     catalog,
     field,
-    (tag) => tags.has(tag),
+    (slot) => lists.some(slot, isWanted),
     (postings) => postings.spansOf(tags),
   );
 }
 
 export function wordMatcher(catalog: Catalog, field: Field, { word, prefix, inside }: WordTerm): Matcher {
-  if (inside) {
-    const { labels } = catalog.labels(field);
-    return matcherOf((slot) =>
-      labels.lists.some(labels.listOf(slot), (label) => (label as string).includes(word)),
-    );
-  }
-  return new LabelMatcher(
-    catalog,
-    field,
-    prefix ? (label) => (label as string).startsWith(word) : (label) => label === word,
-    (postings) => (prefix ? postings.spansOfPrefix(word) : postings.spansOf([word])),
+  const words = catalog.labels(field).labels as Words;
+  const isWanted = (term: string): boolean =>
+    inside ? term.includes(word) : prefix ? term.startsWith(word) : term === word;
+  const test = (slot: number): boolean => words.has(slot, word, isWanted);
+  if (inside) return matcherOf(test);
+  return new LabelMatcher(catalog, field, test, (postings) =>
+    prefix ? postings.spansOfPrefix(word) : postings.spansOf([word]),
   );
 }

@@ -4,7 +4,7 @@ import type { Field } from '../schema/field.js';
 import { GROUPABLE, NUMERIC } from '../schema/fields.js';
 import { checkLimit } from '../schema/limits.js';
 import type { Family } from '../schema/types.js';
-import { checkOptions, isPlainObject, type Scalar } from '../schema/values.js';
+import { checkOptions, isNullish, isPlainObject, type Scalar } from '../schema/values.js';
 import { textTerm } from './search.js';
 import { allOf, BOUNDS, type Bounds, group, off, type Term } from './term.js';
 
@@ -15,10 +15,6 @@ import { allOf, BOUNDS, type Bounds, group, off, type Term } from './term.js';
 
 const COMPARABLE: readonly Family[] = [...NUMERIC, 'string', 'text'];
 const OPERATORS = ['eq', 'ne', ...BOUNDS, 'between', 'in', 'notIn', 'all', 'search', 'missing'];
-
-export function isNullish(value: unknown): value is null | undefined {
-  return value === null || value === undefined;
-}
 
 function asList(value: unknown): readonly unknown[] | undefined {
   return Array.isArray(value) ? value : value instanceof Set ? [...value] : undefined;

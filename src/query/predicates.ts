@@ -1,9 +1,9 @@
 import { isStream } from '../reactive/source.js';
-import { fail, show } from '../schema/errors.js';
+import { fail, MISSING_ADVICE, show } from '../schema/errors.js';
 import { type Fields, GROUPABLE, NUMERIC } from '../schema/fields.js';
-import { isPlainObject } from '../schema/values.js';
+import { isNullish, isPlainObject } from '../schema/values.js';
 import type { Backend } from './backend.js';
-import { categoryTerm, conditionTerm, isNullish, rangeTerm } from './conditions.js';
+import { categoryTerm, conditionTerm, rangeTerm } from './conditions.js';
 import { checkIndex, type IndexDefinition } from './define-index.js';
 import type { Plan } from './plan.js';
 import { textTerm } from './search.js';
@@ -21,7 +21,7 @@ function predicate(
   if (!isNullish(input) && !isStream(input)) return parse(input, false);
   const label = `${kind}(${columns.map((column) => show(column)).join(', ')})`;
   if (isNullish(input)) {
-    fail('INVALID_VALUE', `${label} was given ${input}. To find missing values, use { missing: true }.`);
+    fail('INVALID_VALUE', `${label} was given ${input}. ${MISSING_ADVICE}.`);
   }
   const parseEmitted = (value: unknown): Term => (isNullish(value) ? off(columns) : parse(value, true));
   return { op: 'input', kind, columns, reader, param: { stream: input, label, parse: parseEmitted } };
@@ -53,7 +53,7 @@ export function filter(input: unknown): Term {
 
 function mentionedColumns(fields: Fields, conditions: unknown): string[] {
   if (!isPlainObject(conditions)) {
-    const advice = isNullish(conditions) ? ' To find missing values, use { missing: true } on a column.' : '';
+    const advice = isNullish(conditions) ? ` ${MISSING_ADVICE} on a column.` : '';
     fail('INVALID_VALUE', `where takes an object of conditions, not ${show(conditions)}.${advice}`);
   }
   return Object.keys(conditions).map((name) => fields.get(name).name);

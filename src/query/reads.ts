@@ -2,9 +2,9 @@ import { type Param, paramOf } from '../reactive/param.js';
 import { fail, show } from '../schema/errors.js';
 import { type Fields, GROUPABLE, NUMERIC, SORTABLE } from '../schema/fields.js';
 import type { Family } from '../schema/types.js';
-import { checkOptions, isPlainObject, type Scalar } from '../schema/values.js';
+import { checkOptions, isNullish, isPlainObject, type Scalar } from '../schema/values.js';
 import { binRule, type BinRule } from './bins.js';
-import { cellsOf, isNullish } from './conditions.js';
+import { cellsOf } from './conditions.js';
 import { checkCount } from './shaping.js';
 
 export type MeasureOp = 'sum' | 'avg' | 'min' | 'max' | 'distinct';

@@ -1,13 +1,13 @@
-import { show } from '../schema/errors.js';
+import { MISSING_ADVICE, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { checkLimit } from '../schema/limits.js';
+import { isNullish } from '../schema/values.js';
 import { allOf, group, off, type Term } from './term.js';
 
 /** Every word of `text` must occur in one or another of the fields. */
 export function textTerm(fields: readonly Field[], text: unknown): Term {
   if (typeof text !== 'string') {
-    const advice =
-      text === null || text === undefined ? '. To find missing values, use { missing: true }' : '';
+    const advice = isNullish(text) ? `. ${MISSING_ADVICE}` : '';
     return fields[0].refuse(undefined, `a search takes a string, not ${show(text)}${advice}`);
   }
   checkLimit('searchLength', text.length, 'characters in a search');

@@ -14,6 +14,7 @@ import type {
   Schema,
   Value,
 } from '../schema/types.js';
+import { isObject } from '../schema/values.js';
 import type { Answer, Mode, Write } from './backend.js';
 import type { Bins } from './bins.js';
 import { type Plan, resolve } from './plan.js';
@@ -49,7 +50,7 @@ export abstract class Selection<S extends Schema = Schema, R = Row<S>, Out = R, 
 
   /** The description behind a query, for back ends. */
   static planOf(query: unknown): Plan {
-    if (typeof query === 'object' && query !== null && #plan in query) return query.#plan;
+    if (isObject(query) && #plan in query) return query.#plan;
     return fail('INVALID_QUERY', `Expected a query, got ${show(query)}.`);
   }
 

@@ -2,8 +2,8 @@ import { type Param, paramOf } from '../reactive/param.js';
 import { fail, show } from '../schema/errors.js';
 import { type Fields, SORTABLE } from '../schema/fields.js';
 import { checkLimit } from '../schema/limits.js';
-import { checkOptions, isPlainObject } from '../schema/values.js';
-import { isNullish } from './conditions.js';
+import { checkOptions, isNullish, isPlainObject } from '../schema/values.js';
+
 import type { OrderClause, SortKey } from './plan.js';
 
 function isDirection(value: unknown): boolean {

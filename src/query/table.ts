@@ -1,7 +1,7 @@
 import type { Synchronous } from '../reactive/batch.js';
 import { fail, show } from '../schema/errors.js';
 import type { KeyOperand, Operand, Row, Schema } from '../schema/types.js';
-import type { Scalar } from '../schema/values.js';
+import { isObject, type Scalar } from '../schema/values.js';
 import type { Answer, Backend, Mode } from './backend.js';
 import { fromJson, type FromJsonOptions } from './from-json.js';
 import { planOf } from './plan.js';
@@ -113,6 +113,6 @@ export class Table<S extends Schema = Schema, R = Row<S>, M extends Mode = 'sync
 }
 
 export function checkRows<T>(rows: Iterable<T>): Iterable<T> {
-  if (typeof rows === 'object' && rows !== null && Symbol.iterator in rows) return rows;
+  if (isObject(rows) && Symbol.iterator in rows) return rows;
   return fail('INVALID_VALUE', `Expected an array or other iterable of rows, got ${show(rows)}.`);
 }

@@ -34,10 +34,6 @@ function cellJson(cell: Scalar | null): CellJson {
   return cell === Infinity ? { infinity: 1 } : cell === -Infinity ? { infinity: -1 } : cell;
 }
 
-function termsJson(terms: readonly Term[], plan: Plan): TermJson[] {
-  return terms.filter((term) => term.op !== 'off' || !term.absent).map((term) => termJson(term, plan));
-}
-
 function termJson(term: Term, plan: Plan): TermJson {
   switch (term.op) {
     case 'all':
@@ -83,7 +79,8 @@ function termJson(term: Term, plan: Plan): TermJson {
 
 /** The JSON of a resolved plan. */
 export function toJson(plan: Plan): QueryJson {
-  const json: QueryJson = { version: QUERY_JSON_VERSION, where: termsJson(plan.terms, plan) };
+  const terms = plan.terms.filter((term) => term.op !== 'off' || !term.absent);
+  const json: QueryJson = { version: QUERY_JSON_VERSION, where: terms.map((term) => termJson(term, plan)) };
   const { order, offset, limit } = windowOf(plan, readResolved);
   if (order.length > 0)
     json.orderBy = order.map(({ column, descending }) => [column, descending ? 'desc' : 'asc']);

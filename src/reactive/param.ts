@@ -1,5 +1,6 @@
 import { BehaviorSubject } from 'rxjs';
 import { fail, SluiceError } from '../schema/errors.js';
+import { isNullish } from '../schema/values.js';
 import { isStream, Source, type Stream } from './source.js';
 
 /** A constant, or an observable that may also emit `null` or `undefined` to switch off. */
@@ -18,7 +19,7 @@ export type Param<T> = LiveParam<T> | { readonly stream?: undefined; readonly va
 
 export function paramOf<T>(label: string, input: unknown, parse: (value: unknown) => T): Param<T> {
   if (isStream(input)) return { stream: input, label, parse };
-  if (input === null || input === undefined) fail('INVALID_VALUE', `${label} needs a value, not ${input}.`);
+  if (isNullish(input)) fail('INVALID_VALUE', `${label} needs a value, not ${input}.`);
   return { value: parse(input) };
 }
 

@@ -82,6 +82,13 @@ export class Analyzer {
     return words.flatMap((word) => (this.isUnspaced(word) ? [...gramsOf(word), word] : word));
   }
 
+  /** Whether some term of the text passes a test that only terms holding `piece` can pass. It seldom needs to split. */
+  hasTerm(text: string, piece: string, test: (term: string) => boolean): boolean {
+    return (
+      (this.tokenize !== undefined || this.normalize(text).includes(piece)) && this.terms(text).some(test)
+    );
+  }
+
   /** The words as typed. One that is still being typed is a prefix, even if it spells a stop word. */
   typedWords(input: string): SearchWord[] {
     const words = this.split(this.normalize(input));

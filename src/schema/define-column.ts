@@ -1,6 +1,6 @@
 import { fail } from './errors.js';
 import type { Codec, Column, Family, StringOptions } from './types.js';
-import { checkOptions, decodedFrom } from './values.js';
+import { checkOptions, decodedFrom, isObject } from './values.js';
 
 export interface ColumnDefinition<Value, Input, Stored extends number | string> {
   readonly name: string;
@@ -70,8 +70,7 @@ export function defineColumn<Value, Input, Stored extends number | string>(
     expects,
     decode(stored: Stored) {
       const value = decode(stored);
-      if (typeof value === 'object' && value !== null && !(value instanceof Date))
-        decodedFrom.set(value, stored);
+      if (isObject(value) && !(value instanceof Date)) decodedFrom.set(value, stored);
       return value;
     },
     units,

@@ -35,6 +35,8 @@ export class SluiceError extends Error {
   }
 }
 
+export const MISSING_ADVICE = 'To find missing values, use { missing: true }';
+
 export function fail(code: ErrorCode, message: string, options?: ErrorOptions): never {
   throw new SluiceError(code, message, options);
 }

@@ -1,5 +1,5 @@
 import { type Analyzer, analyzerFor } from './analyzer.js';
-import { fail, messageOf, show, SluiceError } from './errors.js';
+import { fail, messageOf, MISSING_ADVICE, show, SluiceError } from './errors.js';
 import type { Codec, Column, Family } from './types.js';
 import { type Cell, compareScalars, isMissing, type Scalar } from './values.js';
 
@@ -55,10 +55,7 @@ export class Field {
   operand(value: unknown): Scalar {
     const cell = isMissing(value) ? null : this.encodeOne(value, undefined);
     if (cell === null) {
-      this.refuse(
-        undefined,
-        `cannot compare with ${show(value)}. To find missing values, use { missing: true }`,
-      );
+      this.refuse(undefined, `cannot compare with ${show(value)}. ${MISSING_ADVICE}`);
     }
     return cell as Scalar;
   }

@@ -4,7 +4,7 @@ import { fail, show } from './errors.js';
 import type { Inferred } from './infer-types.js';
 import { frozenJson } from './json.js';
 import type { Column } from './types.js';
-import { equal, isMissing } from './values.js';
+import { equal, isMissing, isObject } from './values.js';
 
 // The kinds of value, as bits. A column's type is the narrowest that holds all the kinds seen in it.
 const NUMBER = 1;
@@ -83,7 +83,7 @@ export function inferSchema<R extends object>(rows: Iterable<R>): Inferred<R> {
   let count = 0;
   // What is not iterable is refused as a row.
   for (const row of rows?.[Symbol.iterator] ? rows : [null]) {
-    if (typeof row !== 'object' || !row || Array.isArray(row)) {
+    if (!isObject(row) || Array.isArray(row)) {
       fail('INVALID_VALUE', `Expected an array of row objects, got ${show(rows)}: see row ${count}.`);
     }
     let position = 0;

@@ -3,7 +3,7 @@ import { toInstant } from './dates.js';
 import { fail, show } from './errors.js';
 import type { Field } from './field.js';
 import type { Fields } from './fields.js';
-import { type Cell, equal, isPlainObject } from './values.js';
+import { type Cell, equal, isNullish, isObject, isPlainObject } from './values.js';
 
 export type AnyRow = Record<string, unknown>;
 
@@ -123,10 +123,7 @@ export class RowEncoder {
 
 export function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
   const { parse } = field.column.options;
-  return field.encode(
-    parse && raw !== null && raw !== undefined ? field.attempt(parse, raw, index) : raw,
-    index,
-  );
+  return field.encode(parse && !isNullish(raw) ? field.attempt(parse, raw, index) : raw, index);
 }
 
 const dateCodec = column.date().codec;
@@ -148,7 +145,7 @@ function encodeAll(field: Field, values: unknown[], first: number): void {
 }
 
 function checkRow(row: unknown, index: number | undefined): AnyRow {
-  if (typeof row === 'object' && row !== null && !Array.isArray(row)) return row as AnyRow;
+  if (isObject(row) && !Array.isArray(row)) return row as AnyRow;
   return fail(
     'INVALID_VALUE',
     `${index === undefined ? 'A row' : `Row ${index}`} must be an object, not ${show(row)}.`,

@@ -5,14 +5,20 @@ export type Scalar = string | number | boolean;
 /** A value as it is stored and compared: a date is its epoch milliseconds, and missing is `null`. */
 export type Cell = Scalar | object | null;
 
+export function isNullish(value: unknown): value is null | undefined {
+  return value === null || value === undefined;
+}
+
+export function isObject(value: unknown): value is object {
+  return typeof value === 'object' && value !== null;
+}
+
 export function isMissing(value: unknown): boolean {
-  return (
-    value === null || value === undefined || Number.isNaN(value instanceof Date ? value.getTime() : value)
-  );
+  return isNullish(value) || Number.isNaN(value instanceof Date ? value.getTime() : value);
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
+  if (!isObject(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
   // The last test admits objects of another realm, such as an iframe.
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;

@@ -19,26 +19,26 @@ const WIDTHS: readonly Width[] = [
 const [, , INTEGERS, DOUBLES] = WIDTHS;
 const EMPTY = new Uint8Array(0);
 
+/** Whether a whole number of units is the value itself, and within the width. */
+function holds(raw: number, unit: number, value: number, min: number, max: number): boolean {
+  return raw >= min && raw <= max && raw * unit === value && (raw !== 0 || 1 / value > 0);
+}
+
 function fits(value: number, unit: number, { min, max }: Width): boolean {
-  const raw = unit === 1 ? value : value / unit;
-  return raw >= min && raw <= max && (raw | 0) * unit === value && !Object.is(value, -0);
+  return holds((value / unit) | 0, unit, value, min, max);
 }
 
 export const STAGE = 1024;
 const doubles = new Float64Array(STAGE);
 const raws = new Int32Array(STAGE);
 
-/** Writes the values to `raws`, in units, if they all fit. The same test as `fits`, on arrays at fixed addresses. */
+/** Writes the values to `raws`, in units, if they all fit. Arrays at fixed addresses make the loops quick. */
 function stageRaw(values: Float64Array, unit: number, { min, max }: Width): boolean {
   const { length } = values;
   doubles.set(values);
   if (unit === 1) raws.set(values);
   else for (let i = 0; i < length; i++) raws[i] = doubles[i] / unit;
-  for (let i = 0; i < length; i++) {
-    const raw = raws[i];
-    if (raw < min || raw > max || raw * unit !== doubles[i] || (raw === 0 && 1 / doubles[i] < 0))
-      return false;
-  }
+  for (let i = 0; i < length; i++) if (!holds(raws[i], unit, doubles[i], min, max)) return false;
   return true;
 }
 

@@ -34,7 +34,8 @@ export class Projection {
   readonly row: Reader<AnyRow>;
   private readonly key: Reader;
   private readonly fields: readonly Field[];
-  private readonly objects: readonly AnyRow[] | undefined;
+  /** The caller's own rows, where those are the results. */
+  readonly objects: readonly AnyRow[] | undefined;
 
   private constructor(store: Store, select: readonly string[] | undefined) {
     const objects = select ? undefined : store.objects;
@@ -58,10 +59,6 @@ export class Projection {
       store.selections.set(key, new Projection(store, select));
     }
     return store.selections.get(key)!;
-  }
-
-  get isOwnObjects(): boolean {
-    return this.objects !== undefined;
   }
 
   rows(slots: Slots): AnyRow[] {

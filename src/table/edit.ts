@@ -26,11 +26,6 @@ export class Edit {
     this.store.append(cells, object);
   }
 
-  /** Inserts `count` rows, given as a list of cells per field. */
-  insertColumns(cells: readonly ArrayLike<Cell>[], count: number, objects?: readonly AnyRow[]): void {
-    this.store.appendColumns(cells, count, objects);
-  }
-
   /** Gives a row a new version, which keeps its place in insertion order and the cells that are not given. */
   replace(slot: number, cells: readonly (Cell | undefined)[], object: AnyRow | undefined): void {
     const { store } = this;

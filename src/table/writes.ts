@@ -92,7 +92,7 @@ export class Writer {
     edit.store.reserve(rows.length);
     for (let first = 0; first < rows.length; first += BLOCK) {
       const block = rows.slice(first, first + BLOCK) as AnyRow[];
-      edit.insertColumns(encoder.encodeColumns(block, first), block.length, block);
+      edit.store.appendColumns(encoder.encodeColumns(block, first), block.length, block);
     }
   }
 
