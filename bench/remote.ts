@@ -1,5 +1,4 @@
 import { parseArgs } from 'node:util';
-import { Worker } from 'node:worker_threads';
 import { Client } from '@opensearch-project/opensearch';
 import { fromRows } from 'rx-sluice';
 import { openSearchTable } from 'rx-sluice/opensearch';
@@ -10,6 +9,7 @@ import { outlineOf } from './dashboard/workload.js';
 import { handScreen } from './remote/by-hand.js';
 import { type Controls, type Screen, scriptsOf } from './remote/script.js';
 import { sluiceScreen } from './remote/sluice.js';
+import { startThread } from './remote/thread.js';
 import { loadFlights } from './support/flights.js';
 import { digest, type Measurements, summarise } from './support/measure.js';
 import { report } from './support/report.js';
@@ -96,11 +96,7 @@ function printMedians(
 }
 
 async function inWorker(): Promise<void> {
-  const module = JSON.stringify(new URL('remote/worker.ts', import.meta.url));
-  const worker = new Worker(`import('tsx/esm/api').then(({ register }) => (register(), import(${module})))`, {
-    eval: true,
-    workerData: size,
-  });
+  const worker = startThread(new URL('remote/worker.ts', import.meta.url), size);
   const flights = await connectTable(worker, flightSchema);
   const { Local, Worker: own } = await measure({ Worker: await sluiceScreen(flights) });
   const results = { Local, Worker: own };
