@@ -41,6 +41,7 @@ const sluice: Shop = (rows) => {
 
 const items: Shop = (rows) => {
   const aggregation = {
+    title: '',
     size: 1000,
     conjunction: false,
     hide_zero_doc_count: true,

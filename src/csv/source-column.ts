@@ -4,7 +4,7 @@ import type { Field } from '../schema/field.js';
 import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
-import { CodedColumn, NumberColumn } from '../storage/columns.js';
+import { NumberColumn } from '../storage/columns.js';
 import { fillFromCodes, type Filler } from '../table/load.js';
 import { centuryDoubt, choose, type Doubt, type Evidence, isList } from './ambiguity.js';
 import type { Grid } from './grid.js';
@@ -91,8 +91,8 @@ export class SourceColumn {
     const { codes, texts } = this;
     const [reading] = this.readings;
     if (!reading || !(column instanceof NumberColumn)) {
-      // Tags and JSON may hold slices of a text, and a slice of the file would keep all of it in memory.
-      const own = column instanceof CodedColumn ? texts : structuredClone(texts);
+      // A slice of the file's text keeps all of it in memory, and a copy does not.
+      const own = structuredClone(texts);
       return fillFromCodes(column, codes, own.length, (code, row) => this.cellOf(field, own, code, row));
     }
     const mayRefuse = reading.failures > 0 || !field.nullable;

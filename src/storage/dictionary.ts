@@ -30,10 +30,9 @@ export class Dictionary {
 
   private add(value: Scalar, hash: number, place: number): number {
     const code = this.values.push(value) - 1;
-    if (code === this.hashes.length) this.hashes = grown(this.hashes, code + (code >> 1));
     this.hashes[code] = hash;
     this.places[place] = code;
-    if (code * 2 > this.places.length) this.rehash();
+    if (code * 2 >= this.places.length - 2) this.reserve(code + 2);
     return code;
   }
 
@@ -51,8 +50,11 @@ export class Dictionary {
     return place;
   }
 
-  private rehash(): void {
-    const places = (this.places = new Int32Array(this.places.length * 2));
+  /** Makes room for `count` values. */
+  reserve(count: number): void {
+    if (count * 2 <= this.places.length) return;
+    const places = (this.places = new Int32Array(2 ** Math.ceil(Math.log2(count * 2))));
+    this.hashes = grown(this.hashes, places.length / 2);
     const mask = places.length - 1;
     for (let code = 1; code < this.values.length; code++) {
       let place = this.hashes[code] & mask;

@@ -41,7 +41,6 @@ export function loadTable(
     for (const [name, fill] of fillers) {
       const field = fields.get(name);
       fill(store.column(field), field);
-      detachStrings(store.column(field));
     }
     for (let row = 0; row < length && unfilled.length > 0; row++) {
       const cells = fields.all.map((field) =>
@@ -63,6 +62,7 @@ export function fillFromCodes(
   cellOf: (code: number, row: number) => Cell,
 ): void {
   if (column instanceof CodedColumn) {
+    column.dictionary.reserve(size);
     const storedCodes = new Int32Array(size).fill(-1);
     for (let row = 0; row < codes.length; row++) {
       const code = codes[row];
@@ -74,11 +74,4 @@ export function fillFromCodes(
     const cells = new Array<Cell | undefined>(size);
     for (let row = 0; row < codes.length; row++) column.push((cells[codes[row]] ??= cellOf(codes[row], row)));
   }
-}
-
-/** A slice of a file's text keeps all of that text in memory, and a copy does not. */
-function detachStrings(column: StoredColumn): void {
-  if (!(column instanceof CodedColumn)) return;
-  const { values } = column.dictionary;
-  structuredClone(values).forEach((copy, code) => (values[code] = copy));
 }
