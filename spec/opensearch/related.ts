@@ -26,7 +26,7 @@ export function related(site: Site): void {
     const { fruit, baskets, refresh, other } = await open();
     const colour = new BehaviorSubject<string | null>('green');
     const counts = record(baskets.related('fruit', fruit.category('colour', colour)).count$());
-    const steps = [
+    const steps: (() => unknown)[] = [
       () => fruit.deleteBy('id', 3),
       () => colour.next('purple'),
       () => other.deleteBy('id', 2).then(() => refresh.next()),
@@ -44,6 +44,13 @@ export function related(site: Site): void {
   it('matches keys by their type', async () => {
     const { fruit, baskets } = await open();
     expect(await fruit.related('price', baskets).toArray()).toEqual([FRUIT[0]]);
+  });
+
+  it('lets a saved view follow only the relations that the caller names', async () => {
+    const { fruit } = await open();
+    const saved = JSON.stringify(fruit.related('price', fruit.where({ colour: 'green' })));
+    expect(() => fruit.fromJSON(saved)).toThrow(/"price".*related/);
+    expect(await fruit.fromJSON(saved, { related: { price: fruit } }).toArray()).toEqual([FRUIT[0]]);
   });
 
   it('keeps the order of writes that two tables make through each other', async () => {

@@ -1,7 +1,11 @@
 import type { Client } from '@opensearch-project/opensearch';
 import { from, NEVER, type ObservableInput } from 'rxjs';
+import type { FromJsonOptions } from '../query/from-json.js';
+import type { Query } from '../query/query.js';
+import { Selection } from '../query/selection.js';
 import { Table } from '../query/table.js';
 import { isStream, type Stream } from '../reactive/source.js';
+import { predicatesOf } from '../remote/portable.js';
 import { RemoteBackend } from '../remote/remote-backend.js';
 import { fail, show } from '../schema/errors.js';
 import { Fields } from '../schema/fields.js';
@@ -29,6 +33,22 @@ export class OpenSearchTable<S extends Schema = Schema> extends Table<S, Row<S>,
     super(backend);
     this.#backend = backend;
     this.#driver = driver;
+  }
+
+  /** A relation reads rows that narrowing the view does not hide, so even one to this table must be in `related`. */
+  override fromJSON(json: unknown, options?: FromJsonOptions): Query<S, Row<S>, Row<S>, 'async'> {
+    const query = super.fromJSON(json, options);
+    for (const term of predicatesOf(Selection.planOf(query))) {
+      if (term.op !== 'related') continue;
+      const related = options?.related ?? {};
+      const named = Object.hasOwn(related, term.column) ? Selection.planOf(related[term.column]) : undefined;
+      if (named?.backend !== term.target.backend)
+        fail(
+          'INVALID_QUERY',
+          `This view relates ${show(term.column)} to its own table. To allow that, pass the table in { related }.`,
+        );
+    }
+    return query;
   }
 
   /**

@@ -36,7 +36,7 @@ export class RemoteDiff implements Diff<AnyRow> {
     this.updated = setOf(updated);
     this.previous = setOf(previous);
     this.same = new RemoteRows(fields, size - this.added.size - this.updated.size, () => {
-      const changed = new Set([this.added, this.updated].flatMap(RemoteRows.keyCellsOf));
+      const changed = new Set([this.added, this.updated].flatMap((rows) => RemoteRows.keyCellsOf(rows)));
       return after.rows().filter((ref) => !changed.has(keyOfRef(ref)));
     });
   }
