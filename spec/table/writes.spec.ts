@@ -214,3 +214,25 @@ describe('indexRows', () => {
     expect(rows.get('a')).toBe(own[0]);
   });
 });
+
+it('a delete of thousands of rows is heard, and is undone by a rollback', () => {
+  const schema = { id: column.number({ key: true }), odd: column.boolean() };
+  const rows = fromRows(
+    schema,
+    Array.from({ length: 5000 }, (_, i) => ({ id: (i * 7919) % 5000, odd: i % 2 === 1 })),
+  );
+  const counts: number[] = [];
+  rows.count$().subscribe((count) => counts.push(count));
+  rows.updateBy('id', 7919 % 5000, { odd: false });
+  const before = rows.toArray();
+  const attempt = () =>
+    rows.transaction(() => {
+      rows.clear();
+      rows.insert({ id: 7919 % 5000, odd: true });
+      throw new Error('Undo');
+    });
+  expect(attempt).toThrow('Undo');
+  expect([rows.toArray(), rows.get(7919 % 5000)]).toEqual([before, before[1]]);
+  expect(rows.deleteMany({ odd: true })).toBe(2499);
+  expect(counts).toEqual([5000, 2501]);
+});

@@ -1,4 +1,5 @@
 import { fail, show } from '../schema/errors.js';
+import { exactJson } from '../schema/exact-json.js';
 import type { Field } from '../schema/field.js';
 import { frozenJson } from '../schema/json.js';
 import type { Scalar } from '../schema/values.js';
@@ -6,7 +7,6 @@ import type { Slots } from '../sets/bits.js';
 import { CodedColumn, NumberColumn, type StoredColumn, TagsColumn } from '../storage/columns.js';
 import { mapSlots } from '../storage/projection.js';
 import { isCustom } from './description.js';
-import { exactJson } from './exact-json.js';
 import {
   type AnyBatch,
   booleanBatch,

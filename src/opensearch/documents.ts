@@ -1,5 +1,5 @@
-import { exactJson } from '../remote/exact-json.js';
 import { fail, show } from '../schema/errors.js';
+import { exactJson } from '../schema/exact-json.js';
 import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
 import { frozenJson } from '../schema/json.js';

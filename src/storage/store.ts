@@ -5,6 +5,7 @@ import type { AnyRow } from '../schema/row-encoder.js';
 import type { Cell, Scalar } from '../schema/values.js';
 import { grown } from '../sets/arrays.js';
 import { type Bits, fillSlots, has, NO_SLOTS, type Slots, slotsOf, toggle, wordsFor } from '../sets/bits.js';
+import { toggleAll } from '../sets/kernels.js';
 import { emptyColumn, type StoredColumn } from './columns.js';
 import { Lineage } from './lineage.js';
 import type { NumberVector } from './number-vector.js';
@@ -143,6 +144,13 @@ export class Store {
 
   kill(slot: number): void {
     this.flip(slot, -1);
+  }
+
+  killAll(slots: Slots): void {
+    toggleAll(this.live, slots);
+    this.size -= slots.length;
+    this.version++;
+    this.touched = undefined;
   }
 
   revive(slot: number): void {

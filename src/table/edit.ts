@@ -2,9 +2,10 @@ import type { Catalog } from '../indexes/catalog.js';
 import { fail, show } from '../schema/errors.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import type { Cell } from '../schema/values.js';
+import { NO_SLOTS, type Slots } from '../sets/bits.js';
 import type { Store } from '../storage/store.js';
 
-/** Past this many rows loaded into an empty table, hash tables are dropped until a lookup needs them. */
+/** Past this many rows, a delete goes in one piece, and a first load drops its hash tables until a lookup. */
 const BULK = 1024;
 
 /** The changes of one write. They take effect as they are made, are checked at the end, and can be undone. */
@@ -15,6 +16,7 @@ export class Edit {
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];
+  private killedLast: Slots = NO_SLOTS;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
@@ -42,6 +44,12 @@ export class Edit {
     this.killed.push(slot);
   }
 
+  /** Takes slots that nothing will overwrite. An edit may do it once, as its last change. */
+  deleteAll(slots: Slots): void {
+    if (slots.length > BULK) this.store.killAll((this.killedLast = slots));
+    else for (let i = 0; i < slots.length; i++) this.delete(slots[i]);
+  }
+
   /** Checks uniqueness once all changes are made, so that two rows may swap their values. */
   finish(): void {
     const { store, firstNew } = this;
@@ -49,7 +57,9 @@ export class Edit {
       const slot = index.admit(this.patch !== undefined && this.patch[field.index] === undefined);
       if (slot >= 0) {
         const row =
-          store.length - firstNew > 1 && this.killed.length === 0 ? ` (row ${slot - firstNew})` : '';
+          store.length - firstNew > 1 && this.killed.length + this.killedLast.length === 0
+            ? ` (row ${slot - firstNew})`
+            : '';
         const value = show(field.decode(store.column(field).cell(slot)));
         fail(
           'DUPLICATE_KEY',
@@ -64,7 +74,7 @@ export class Edit {
   undo(): void {
     const { store } = this;
     for (let slot = this.firstNew; slot < store.length; slot++) if (store.isLive(slot)) store.kill(slot);
-    for (const slot of this.killed) {
+    for (const slot of [...this.killed, ...this.killedLast]) {
       store.revive(slot);
       for (const index of this.catalog.unique.values()) index.restore(slot);
     }

@@ -11,6 +11,8 @@ import type { Field } from '../schema/field.js';
 import { IDENTIFYING } from '../schema/fields.js';
 import type { AnyRow, RowEncoder } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
+import type { Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import type { ScalarColumn } from '../storage/columns.js';
 import type { Edit } from './edit.js';
 
@@ -26,7 +28,7 @@ export function slotBy(catalog: Catalog, column: string, cell: Scalar): number {
   );
 }
 
-function targetsOf(query: Plan): ArrayLike<number> {
+function targetsOf(query: Plan): Slots {
   const plan = withCurrentValues((read) => resolve(query, read));
   guardWrite(plan);
   return slotsOfPlan(plan);
@@ -71,7 +73,7 @@ export class Writer {
       case 'updateBy':
       case 'deleteBy': {
         const slot = slotBy(this.catalog, write.column, write.cell);
-        const slots = slot < 0 ? [] : [slot];
+        const slots = copyOf(slot < 0 ? [] : [slot]);
         return write.op === 'updateBy' ? this.update(slots, write.patch) : this.delete(slots);
       }
       case 'clear':
@@ -132,7 +134,7 @@ export class Writer {
     this.delete(old.subarray(passed));
   }
 
-  private update(slots: ArrayLike<number>, patch: unknown): number {
+  private update(slots: Slots, patch: unknown): number {
     const { edit, encoder } = this;
     const { store } = edit;
     const cells = encoder.encodePatch(patch);
@@ -148,8 +150,8 @@ export class Writer {
     return slots.length;
   }
 
-  private delete(slots: ArrayLike<number>): number {
-    for (let i = 0; i < slots.length; i++) this.edit.delete(slots[i]);
+  private delete(slots: Slots): number {
+    this.edit.deleteAll(slots);
     return slots.length;
   }
 

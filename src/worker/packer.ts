@@ -1,4 +1,4 @@
-import { exactJson } from '../remote/exact-json.js';
+import { exactJson } from '../schema/exact-json.js';
 import type { Field } from '../schema/field.js';
 import type { Cell } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';

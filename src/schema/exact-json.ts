@@ -1,4 +1,4 @@
-import { isPlainObject } from '../schema/values.js';
+import { isPlainObject } from './values.js';
 
 const needsCare = (value: unknown): boolean =>
   typeof value === 'object'
