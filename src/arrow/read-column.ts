@@ -1,9 +1,9 @@
 import { type DataType, Type } from '@uwdata/flechette';
 import { column as builders } from '../schema/column.js';
+import { encodeRaw } from '../schema/encode-values.js';
 import { show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { columnFor, kindOf } from '../schema/infer.js';
-import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import type { NumberColumn } from '../storage/columns.js';

@@ -1,7 +1,7 @@
 import { column as builders } from '../schema/column.js';
+import { encodeRaw } from '../schema/encode-values.js';
 import { fail, show, SluiceError } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
-import { encodeRaw } from '../schema/row-encoder.js';
 import type { Column } from '../schema/types.js';
 import type { Cell } from '../schema/values.js';
 import { NumberColumn } from '../storage/columns.js';

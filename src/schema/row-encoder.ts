@@ -1,9 +1,8 @@
-import { column } from './column.js';
-import { toInstant } from './dates.js';
+import { encodeAll, encodeNumbers, encodeRaw } from './encode-values.js';
 import { fail, show } from './errors.js';
 import type { Field } from './field.js';
 import type { Fields } from './fields.js';
-import { type Cell, equal, isNullish, isObject, isPlainObject } from './values.js';
+import { type Cell, equal, isObject, isPlainObject } from './values.js';
 
 export type AnyRow = Record<string, unknown>;
 
@@ -31,18 +30,24 @@ export class RowEncoder {
     return this.derive(values as Cell[], row as AnyRow, index);
   }
 
-  /** Encodes rows a column at a time, for bulk loads. `first` is the first row's place in its batch. */
-  encodeColumns(rows: readonly unknown[], first: number): Cell[][] {
-    const columns = this.names.map(() => new Array<unknown>(rows.length));
-    const values: unknown[] = this.names.slice();
+  /**
+   * Encodes rows a column at a time, for bulk loads. `first` is the first row's place in its batch. Numbers may come
+   * in a typed array, with `NaN` for missing. `buffers` keeps those for the next call, which must have no more rows.
+   */
+  encodeColumns(rows: readonly unknown[], first: number, buffers: Float64Array[]): ArrayLike<Cell>[] {
+    const { names, derived } = this;
+    const columns = names.map(() => new Array<unknown>(rows.length));
     for (let i = 0; i < rows.length; i++) {
       const row = checkRow(rows[i], first + i);
-      const cells = this.derived.length > 0 ? this.encode(row, first + i) : this.read(row, first + i, values);
-      for (let k = 0; k < columns.length; k++) columns[k][i] = cells[k];
+      if (derived.length === 0 && this.readInOrder(row, columns, i)) continue;
+      const values = derived.length > 0 ? this.encode(row, first + i) : this.read(row, first + i);
+      for (let k = 0; k < columns.length; k++) columns[k][i] = values[k];
     }
-    if (this.derived.length === 0)
-      for (const field of this.given) encodeAll(field, columns[field.index], first);
-    return columns as Cell[][];
+    if (derived.length > 0) return columns as Cell[][];
+    return this.given.map((field, k) => {
+      if (!field.isNumeric) return encodeAll(field, columns[k], first);
+      return encodeNumbers(field, columns[k], first, (buffers[k] ??= new Float64Array(rows.length)));
+    });
   }
 
   /** Validates a patch. The cells that it leaves alone are `undefined`. */
@@ -102,8 +107,20 @@ export class RowEncoder {
     return cells;
   }
 
-  private read(row: AnyRow, index: number | undefined, values: unknown[] = this.names.slice()): unknown[] {
+  /** Puts the row's values in the columns, and says whether it listed them all in the schema's order. */
+  private readInOrder(row: AnyRow, columns: unknown[][], at: number): boolean {
     const { names } = this;
+    let found = 0;
+    for (const name in row) {
+      if (name === names[found]) columns[found++][at] = row[name];
+      else if (!this.allowsExtras) return false;
+    }
+    return found === names.length;
+  }
+
+  private read(row: AnyRow, index: number | undefined): unknown[] {
+    const { names } = this;
+    const values: unknown[] = names.slice();
     let inOrder = 0;
     // Rows usually list their properties in schema order, and `for…in` reads those fastest.
     for (const name in row) {
@@ -118,29 +135,6 @@ export class RowEncoder {
       values[i] = inherited && !Object.hasOwn(row, names[i]) ? undefined : value;
     }
     return values;
-  }
-}
-
-export function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
-  const { parse } = field.column.options;
-  return field.encode(parse && !isNullish(raw) ? field.attempt(parse, raw, index) : raw, index);
-}
-
-const dateCodec = column.date().codec;
-
-function encodeAll(field: Field, values: unknown[], first: number): void {
-  const { options, codec } = field.column;
-  // Dates are too common to go the long way round. Their codec never throws.
-  const quickly = codec === dateCodec && !options.parse ? toInstant : undefined;
-  const plainType = options.parse || field.family === 'tags' ? undefined : codec.plainType;
-  const [takesNumbers, takesStrings] = [plainType === 'number', plainType === 'string'];
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    const isCell =
-      typeof value === 'number'
-        ? takesNumbers && !Number.isNaN(value)
-        : takesStrings && typeof value === 'string';
-    if (!isCell) values[i] = quickly?.(value) ?? encodeRaw(field, value, first + i);
   }
 }
 

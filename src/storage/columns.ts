@@ -47,6 +47,7 @@ abstract class VectorColumn extends ColumnData {
   }
 
   override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    if (cells instanceof Float64Array) return this.vector.pushAll(cells.subarray(0, count));
     for (let from = 0; from < count; from += STAGE) {
       const part = Math.min(STAGE, count - from);
       for (let i = 0; i < part; i++) staged[i] = this.numberOf(cells[from + i]);

@@ -7,8 +7,8 @@ import { type Grouping, ONE_GROUP } from './grouping.js';
 import { PrefixSums } from './prefix-sums.js';
 import { Totals } from './totals.js';
 
-/** A gesture earns prefix sums by lasting this many moves. */
-const PROVEN = 3;
+/** A gesture earns prefix sums by lasting this many moves, or half as many if they are long. */
+const PROVEN = 6;
 /** The sums then take this many steps to build, or fewer if the steps are large. */
 const SLICES = 16;
 /** Testing one row in so many against the other operands costs as much as running the graph. */
@@ -50,7 +50,8 @@ export class Sweep {
     this.work = 0;
     eachDifference(this.spans, spans, this.estimate.rows);
     const travelled = this.work;
-    if (!this.sums?.isWhole && gesture.moves >= PROVEN) this.buildSums(travelled);
+    const isProven = gesture.moves >= (travelled > index.covered / 8 ? PROVEN / 2 : PROVEN);
+    if (isProven && !this.sums?.isWhole) this.buildSums(travelled);
     const cuts = this.sums?.isWhole ? this.sums.cuts : NO_CUTS;
     const priceOfCuts = totals.counts.length >> 2;
     this.work = 0;

@@ -92,9 +92,10 @@ export class Writer {
       return;
     }
     edit.store.reserve(rows.length);
+    const buffers: Float64Array[] = [];
     for (let first = 0; first < rows.length; first += BLOCK) {
       const block = rows.slice(first, first + BLOCK) as AnyRow[];
-      edit.store.appendColumns(encoder.encodeColumns(block, first), block.length, block);
+      edit.store.appendColumns(encoder.encodeColumns(block, first, buffers), block.length, block);
     }
   }
 
