@@ -7,9 +7,11 @@ const { values: flags } = parseArgs({
     only: { type: 'string' },
     rows: { type: 'string', default: '1000000' },
     seed: { type: 'string', default: '1' },
+    runs: { type: 'string', default: '1' },
     variant: { type: 'string' },
   },
 });
 
-if (flags.only !== 'long-tasks') await compareEngines(Number(flags.rows), Number(flags.seed), flags.variant);
+if (flags.only !== 'long-tasks')
+  await compareEngines(Number(flags.rows), Number(flags.seed), Number(flags.runs), flags.variant);
 if (flags.only !== 'engines') await countLongTasks();

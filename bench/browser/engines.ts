@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { launchBrowser } from '../../spec/support/browser.js';
 import { loadFlights } from '../support/flights.js';
-import type { Measurements } from '../support/measure.js';
+import { inTurns, type Measurements } from '../support/measure.js';
 import { report } from '../support/report.js';
 import type { EngineName } from './in-page.js';
 
@@ -27,7 +27,12 @@ async function inOwnBrowser(url: string, engine: EngineName, seed: number): Prom
 }
 
 /** The dashboard's steps in Chromium: the built package beside crossfilter2, with nothing drawn. */
-export async function compareEngines(rows: number, seed: number, variant?: string): Promise<void> {
+export async function compareEngines(
+  rows: number,
+  seed: number,
+  runs: number,
+  variant?: string,
+): Promise<void> {
   const { outputFiles } = await build({
     entryPoints: [fileURLToPath(new URL('in-page.ts', import.meta.url))],
     bundle: true,
@@ -46,9 +51,9 @@ export async function compareEngines(rows: number, seed: number, variant?: strin
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   try {
-    const results: Record<string, Measurements> = {};
-    for (const engine of ['Sluice', 'crossfilter2'] as const)
-      results[engine] = await inOwnBrowser(url, engine, seed);
+    const results = await inTurns(['Sluice', 'crossfilter2'], runs, (engine) =>
+      inOwnBrowser(url, engine, seed),
+    );
     const title = `Dashboard in Chromium, ${rows.toLocaleString('en')} rows${variant ? `, ${variant}` : ''}`;
     console.log(report(title, results));
   } finally {

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import type { Measurement, Measurements } from './measure.js';
+import { inTurns, type Measurement, type Measurements } from './measure.js';
 import { report } from './report.js';
 
 export interface Setting {
@@ -19,6 +19,7 @@ const { values: flags } = parseArgs({
     seed: { type: 'string', default: '1' },
     variant: { type: 'string' },
     only: { type: 'string' },
+    runs: { type: 'string', default: '1' },
     child: { type: 'string' },
   },
 });
@@ -35,7 +36,7 @@ async function inOwnProcess(engine: string, setting: Setting): Promise<Measureme
 
 /**
  * Runs each engine in a process of its own, one after another, and prints a table per setting.
- * Flags: `--rows 5000,80000`, `--seed 2`, `--variant shuffled`, `--only Sluice,loop`.
+ * Flags: `--rows 5000,80000`, `--seed 2`, `--variant shuffled`, `--only Sluice,loop`, `--runs 5`.
  */
 export async function compare(
   title: string,
@@ -50,10 +51,11 @@ export async function compare(
   const chosen =
     flags.rows?.split(',').map((rows) => ({ rows: Number(rows), variant: flags.variant })) ?? settings;
   for (const { rows, variant } of chosen) {
-    const results: Record<string, Measurements> = {};
-    for (const engine of flags.only?.split(',') ?? Object.keys(engines)) {
-      results[engine] = await inOwnProcess(engine, { rows, variant, seed: Number(flags.seed) });
-    }
+    const results = await inTurns(
+      flags.only?.split(',') ?? Object.keys(engines),
+      Number(flags.runs),
+      (engine) => inOwnProcess(engine, { rows, variant, seed: Number(flags.seed) }),
+    );
     console.log(
       report(`${title}, ${rows.toLocaleString('en')} rows${variant ? `, ${variant}` : ''}`, results),
     );

@@ -35,6 +35,24 @@ export function joined(parts: Measurement[]): Measurement {
   return { samples: parts.flatMap((part) => part.samples), unit: parts[0].unit, answer };
 }
 
+/** Has the engines take turns, so that a slow spell of the machine falls on all, and pools the samples of their runs. */
+export async function inTurns<Name extends string>(
+  engines: readonly Name[],
+  runs: number,
+  measure: (engine: Name) => Promise<Measurements>,
+): Promise<Record<string, Measurements>> {
+  const results: Record<string, Measurements> = {};
+  for (let run = 0; run < runs; run++) {
+    for (const engine of engines) {
+      const pooled = (results[engine] ??= {});
+      for (const [work, next] of Object.entries(await measure(engine))) {
+        pooled[work] = { ...next, samples: [...(pooled[work]?.samples ?? []), ...next.samples] };
+      }
+    }
+  }
+  return results;
+}
+
 export function summarise({ samples }: Measurement): { mean: number; median: number; p95: number } {
   const sorted = [...samples].sort((a, b) => a - b);
   const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
