@@ -2,6 +2,7 @@ import type { Diff } from '../query/results.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { filterSlots } from '../sets/arrays.js';
 import { has, toggle, wordsFor } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { SlotRows } from './row-set.js';
 import { orderedSlots } from './snapshot.js';
 import { isVisible, type Transition, transitionOf } from './transition.js';
@@ -29,11 +30,9 @@ export class LocalDiff implements Diff<AnyRow> {
     this.removed = new SlotRows(before.projection, removedCount, () =>
       before.ordering.arrange(transition.removed()),
     );
-    this.updated = new SlotRows(after.projection, updates, () =>
-      after.ordering.sort(new Int32Array(updated.after)),
-    );
+    this.updated = new SlotRows(after.projection, updates, () => after.ordering.sort(copyOf(updated.after)));
     this.previous = new SlotRows(before.projection, updates, () => {
-      if (updates < 2) return new Int32Array(updated.before);
+      if (updates < 2) return copyOf(updated.before);
       const earlier = new Map(updated.after.map((slot, i) => [slot, updated.before[i]]));
       return SlotRows.slotsOf(this.updated).map((slot) => earlier.get(slot)!);
     });

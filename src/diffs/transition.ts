@@ -1,4 +1,5 @@
 import { NO_SLOTS, type Slots, slotsOf, wordsFor } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { type Pairing, type Pairs, pairVersions } from './pairing.js';
 import { orderedSlots, type Snapshot } from './snapshot.js';
 import { Step } from './timeline.js';
@@ -32,8 +33,8 @@ function paired(
     after,
     addedCount: added.length,
     removedCount: removed.length,
-    added: () => new Int32Array(added),
-    removed: () => new Int32Array(removed),
+    added: () => copyOf(added),
+    removed: () => copyOf(removed),
     updated,
     carried,
   };

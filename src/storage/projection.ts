@@ -105,8 +105,7 @@ export class Projection {
   /** Whether a row reads the same here as one does in another projection of the same columns. */
   sameRow(slot: number, other: Projection, otherSlot: number): boolean {
     for (const { index } of this.fields) {
-      if (!equal(this.store.columns[index].cell(slot), other.store.columns[index].cell(otherSlot)))
-        return false;
+      if (!this.store.columns[index].holds(slot, other.store.columns[index].cell(otherSlot))) return false;
     }
     return !this.objects || equal(this.objects[slot], other.objects![otherSlot]);
   }
