@@ -67,4 +67,5 @@ await compare(
   'Files',
   { Sluice: sluice, 'by hand': byHand },
   SHAPES.flatMap((variant) => [1000, 100_000, 3_000_000].map((rows) => ({ rows, variant }))),
+  { underTsx: true },
 );

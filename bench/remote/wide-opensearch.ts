@@ -27,4 +27,5 @@ await compare(
   settingsOf([1000, 100_000, 3_000_000]).filter(
     ({ rows, variant }) => variant !== 'whole' || rows <= 100_000,
   ),
+  { underTsx: true },
 ).finally(() => cluster?.stop());

@@ -13,4 +13,5 @@ await compare(
   'In a worker',
   { Sluice: engineOf(tableInWorker, countsFor), hand: engineOf(arrayInWorker, countsFor) },
   settingsOf([1000, 100_000, 3_000_000]),
+  { underTsx: true },
 );

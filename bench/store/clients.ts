@@ -82,7 +82,7 @@ export function compareClients(
     return work(() => connect(place), setting).finally(() => place.remove());
   };
   const settings = Object.keys(PLACES).flatMap((variant) => sizes.map((rows) => ({ rows, variant })));
-  return compare(title, { Sluice: engine(sluice), 'By hand': engine(byHand) }, settings);
+  return compare(title, { Sluice: engine(sluice), 'By hand': engine(byHand) }, settings, { underTsx: true });
 }
 
 /** Times calls one after another. Those that resolve to a number are compared with the other client's. */

@@ -1,7 +1,10 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { buildSync } from 'esbuild';
 import { inTurns, type Measurement, type Measurements } from './measure.js';
 import { report } from './report.js';
 
@@ -24,9 +27,33 @@ const { values: flags } = parseArgs({
   },
 });
 
-async function inOwnProcess(engine: string, setting: Setting): Promise<Measurements> {
-  const execArgv = [...process.execArgv, '--expose-gc', '--max-old-space-size=12000'];
-  const child = fork(process.argv[1], ['--child', JSON.stringify({ engine, setting })], { execArgv });
+/**
+ * The benchmark as one file for plain Node. The loader of tsx transfers a buffer, and once any has been transferred
+ * V8 checks every typed array on each access. The file lies in the package, so that it finds it by name.
+ */
+function bundled(): string {
+  const outfile = join(dirname(process.argv[1]), `.${basename(process.argv[1], '.ts')}.mjs`);
+  buildSync({
+    entryPoints: [process.argv[1]],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  process.on('exit', () => rmSync(outfile));
+  return outfile;
+}
+
+async function inOwnProcess(
+  bundle: string | undefined,
+  engine: string,
+  setting: Setting,
+): Promise<Measurements> {
+  const execArgv = [...(bundle ? [] : process.execArgv), '--expose-gc', '--max-old-space-size=12000'];
+  const child = fork(bundle ?? process.argv[1], ['--child', JSON.stringify({ engine, setting })], {
+    execArgv,
+  });
   let measurements: Measurements | undefined;
   child.on('message', (message) => (measurements = message as Measurements));
   await once(child, 'close');
@@ -37,11 +64,13 @@ async function inOwnProcess(engine: string, setting: Setting): Promise<Measureme
 /**
  * Runs each engine in a process of its own, one after another, and prints a table per setting.
  * Flags: `--rows 5000,80000`, `--seed 2`, `--variant shuffled`, `--only Sluice,loop`, `--runs 5`.
+ * With `underTsx` the engines run from source, as those that start threads or servers must.
  */
 export async function compare(
   title: string,
   engines: Record<string, Engine>,
   settings: Omit<Setting, 'seed'>[],
+  { underTsx = false } = {},
 ): Promise<void> {
   if (flags.child) {
     const { engine, setting } = JSON.parse(flags.child) as { engine: string; setting: Setting };
@@ -50,11 +79,12 @@ export async function compare(
   }
   const chosen =
     flags.rows?.split(',').map((rows) => ({ rows: Number(rows), variant: flags.variant })) ?? settings;
+  const bundle = underTsx ? undefined : bundled();
   for (const { rows, variant } of chosen) {
     const results = await inTurns(
       flags.only?.split(',') ?? Object.keys(engines),
       Number(flags.runs),
-      (engine) => inOwnProcess(engine, { rows, variant, seed: Number(flags.seed) }),
+      (engine) => inOwnProcess(bundle, engine, { rows, variant, seed: Number(flags.seed) }),
     );
     console.log(
       report(`${title}, ${rows.toLocaleString('en')} rows${variant ? `, ${variant}` : ''}`, results),
