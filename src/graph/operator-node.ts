@@ -3,7 +3,6 @@ import type { Engine } from '../match/matcher.js';
 import { grown, sortFirst } from '../sets/arrays.js';
 import { type Bits, copyWords } from '../sets/bits.js';
 import { intersectAll, keepAmong } from '../sets/kernels.js';
-
 import { borrow, giveBack } from '../sets/pool.js';
 import type { TrackedSet } from '../sets/tracked-set.js';
 import type { Store } from '../storage/store.js';

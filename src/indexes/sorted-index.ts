@@ -5,7 +5,6 @@ import { toggleAll, toggleDifference } from '../sets/kernels.js';
 import { uniformBits, workspace } from '../sets/pool.js';
 import { sortByIntegers } from '../sets/radix-sort.js';
 import type { NumberVector } from '../storage/number-vector.js';
-
 import { type Spans, stretchesOf, total } from './spans.js';
 
 /** Each checkpoint takes a bit per row, so 16 take half as much as the order itself. */

@@ -3,7 +3,6 @@ import { fail, show } from '../schema/errors.js';
 import { type Fields, SORTABLE } from '../schema/fields.js';
 import { checkLimit } from '../schema/limits.js';
 import { checkOptions, isNullish, isPlainObject } from '../schema/values.js';
-
 import type { OrderClause, SortKey } from './plan.js';
 
 function isDirection(value: unknown): boolean {

@@ -18,13 +18,15 @@ const workspaces: (WeakRef<Int32Array> | undefined)[] = [];
  * is slow to touch, so sorts that follow each other share these; the garbage collector may then take them.
  */
 export function workspace(role: 0 | 1 | 2 | 3, length: number): Int32Array {
-  if (length <= SLAB / 4) return newInts(length);
+  if (length <= SHORT) return newInts(length);
   let array = workspaces[role]?.deref();
   if (!array || array.length < length) workspaces[role] = new WeakRef((array = new Int32Array(length)));
   return array.subarray(0, length);
 }
 
 const SLAB = 1024;
+/** The longest array that shares a slab. */
+const SHORT = SLAB / 4;
 let slab = new ArrayBuffer(0);
 let slabUsed = SLAB;
 
@@ -33,15 +35,17 @@ let slabUsed = SLAB;
  * little it is, so short ones share a buffer. Never transfer that buffer.
  */
 export function newInts(length: number): Int32Array {
-  if (length <= 16 || length > SLAB / 4) return new Int32Array(length);
+  if (length <= 16 || length > SHORT) return new Int32Array(length);
   if (slabUsed + length > SLAB) [slab, slabUsed] = [new ArrayBuffer(4 * SLAB), 0];
-  return new Int32Array(slab, 4 * ((slabUsed += length) - length), length);
+  const array = new Int32Array(slab, 4 * slabUsed, length);
+  slabUsed += length;
+  return array;
 }
 
 /** A copy of the items `[from, to)`. */
 export function copyOf(items: ArrayLike<number>, from = 0, to: number = items.length): Int32Array {
   const copy = newInts(to - from);
-  if (copy.length > SLAB / 4 && items instanceof Int32Array) copy.set(items.subarray(from, to));
+  if (copy.length > SHORT && items instanceof Int32Array) copy.set(items.subarray(from, to));
   else for (let i = 0; i < copy.length; i++) copy[i] = items[from + i];
   return copy;
 }

@@ -6,7 +6,6 @@ import type { Slots } from '../sets/bits.js';
 import { copyOf } from '../sets/pool.js';
 import { mapSlots } from '../storage/projection.js';
 import { Aggregates } from './aggregates.js';
-
 import { compareCells } from './grouping.js';
 import { Lineup } from './lineup.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';

@@ -3,9 +3,7 @@ import type { HistogramRead } from '../query/reads.js';
 import type { Bin } from '../query/results.js';
 import type { Field } from '../schema/field.js';
 import { equal } from '../schema/values.js';
-
 import type { NumberColumn } from '../storage/columns.js';
-
 import type { NumberVector } from '../storage/number-vector.js';
 import { Aggregates } from './aggregates.js';
 import { BinGrouping } from './bin-grouping.js';
