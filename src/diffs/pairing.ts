@@ -2,8 +2,8 @@ import { Dictionary } from '../storage/dictionary.js';
 import type { Projection } from '../storage/projection.js';
 import type { Store } from '../storage/store.js';
 import type { Scalar } from '../schema/values.js';
-import { partitionPoint } from '../sets/arrays.js';
-import type { Slots } from '../sets/bits.js';
+import { filterSlots, partitionPoint } from '../sets/arrays.js';
+import { type Bits, has, type Slots, slotsOf, toggle } from '../sets/bits.js';
 
 /** Two aligned lists of slots: versions of the same rows, before and after. */
 export interface Pairs {
@@ -29,12 +29,13 @@ export function pairVersions(
   after: Projection,
   came: Slots,
   firstNew: number,
+  carried: Pairs = { before: [], after: [] },
 ): Pairing {
   const start = partitionPoint(0, came.length, (i) => came[i] < firstNew);
   const positionOf = finderOf(after.store, came, start);
 
   const updated: Pairs = { before: [], after: [] };
-  const carried: Pairs = { before: [], after: [] };
+
   const removed: number[] = [];
   for (let i = 0; i < left.length; i++) {
     const position = positionOf(before.store.keyCell(left[i]));
@@ -42,6 +43,7 @@ export function pairVersions(
       removed.push(left[i]);
       continue;
     }
+    if (left.length > 1) after.store.prefetch(came[position]);
     const pairs = before.sameRow(left[i], after, came[position]) ? carried : updated;
     pairs.before.push(left[i]);
     pairs.after.push(came[position]);
@@ -52,6 +54,23 @@ export function pairVersions(
   return { added, removed, updated, carried };
 }
 
+/** Pairs all members of two generations of a store. Those that one compaction only moved need no comparing. It overwrites `is`. */
+export function pairGenerations(before: Projection, was: Bits, after: Projection, is: Bits): Pairing {
+  const carried: Pairs = { before: [], after: [] };
+  let left = slotsOf(was, 0, was.length);
+  if (after.store.generation === before.store.generation + 1) {
+    left = filterSlots(left, (slot) => {
+      const moved = before.store.movedTo[slot];
+      if (moved < 0 || !has(is, moved)) return true;
+      toggle(is, moved);
+      carried.before.push(slot);
+      carried.after.push(moved);
+      return false;
+    });
+  }
+  return pairVersions(before, left, after, slotsOf(is, 0, is.length), 0, carried);
+}
+
 /** Gives the position of a key among the slots from `start` on, or -1. A single update needs no hash table. */
 function finderOf(store: Store, slots: Slots, start: number): (key: Scalar) => number {
   if (start === slots.length - 1) {
@@ -59,6 +78,7 @@ function finderOf(store: Store, slots: Slots, start: number): (key: Scalar) => n
     return (key) => (key === only ? start : -1);
   }
   const keys = new Dictionary();
+  keys.reserve(slots.length - start + 2);
   for (let i = start; i < slots.length; i++) keys.intern(store.keyCell(slots[i]));
   return (key) => {
     const code = keys.find(key);

@@ -1,6 +1,6 @@
 import { NO_SLOTS, type Slots, slotsOf, wordsFor } from '../sets/bits.js';
 import { copyOf } from '../sets/pool.js';
-import { type Pairing, type Pairs, pairVersions } from './pairing.js';
+import { type Pairing, pairGenerations, type Pairs, pairVersions } from './pairing.js';
 import { orderedSlots, type Snapshot } from './snapshot.js';
 import { Step } from './timeline.js';
 
@@ -56,7 +56,7 @@ export function transitionOf(before: Snapshot | undefined, after: Snapshot, step
   }
   const [was, is] = [before.projection, after.projection];
   if (was.store !== is.store)
-    return paired(before, after, pairVersions(was, membersOf(before), is, membersOf(after), 0));
+    return paired(before, after, pairGenerations(was, before.moment.rebuild(), is, after.moment.rebuild()));
 
   const slots = step ?? new Step(before.moment.rebuild(), after.moment.rebuild(), wordsFor(after.slotCount));
   if (after.slotCount > before.slotCount && slots.added > 0 && slots.removed > 0) {

@@ -1,10 +1,14 @@
 import type { Scalar } from '../schema/values.js';
 import { partitionPoint } from '../sets/arrays.js';
 import { NO_SLOTS } from '../sets/bits.js';
+import { gather } from '../sets/kernels.js';
+import { prefetch, PREFETCHED } from '../sets/prefetch.js';
 import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
 import { hashOf } from '../storage/hash.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import type { Store } from '../storage/store.js';
+
+const ahead = new Int32Array(PREFETCHED);
 
 /**
  * Finds the live slot with a value. While values only rise, as counters and the codes of new strings do, the column
@@ -72,6 +76,7 @@ export class UniqueIndex {
     if (this.indexed === this.rising) this.indexed = this.rising = this.endOfRise(end);
     for (; this.indexed < end; this.indexed++) {
       const slot = this.indexed;
+      if (slot % PREFETCHED === 0 && slot + PREFETCHED <= end) this.prefetchFrom(slot);
       if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
       if (slot >= this.admitted) {
         const value = this.vector.get(slot);
@@ -84,6 +89,15 @@ export class UniqueIndex {
       this.put(slot);
     }
     return -1;
+  }
+
+  private prefetchFrom(first: number): void {
+    const { places, vector } = this;
+    if (this.used === 0) return;
+    for (let i = 0; i < PREFETCHED; i++) ahead[i] = hashOf(vector.get(first + i)) & (places.length - 1);
+    gather(places, ahead, ahead);
+    for (let i = 0; i < PREFETCHED; i++) ahead[i] = Math.max(0, ahead[i] - 1);
+    prefetch(vector.data, ahead);
   }
 
   private endOfRise(end: number): number {

@@ -1,14 +1,18 @@
 import type { Analyzer } from '../schema/analyzer.js';
 import { CodeLists } from '../storage/code-lists.js';
 import type { CodedColumn } from '../storage/columns.js';
+import type { Dictionary } from '../storage/dictionary.js';
 import type { Labels } from './postings.js';
 
 /** So many values, and one for every eight rows, are split without asking whether that pays. */
 const FEW = 4096;
 
+/** Compaction may keep a column's dictionary, whose values then need not be split again. */
+const known = new WeakMap<Dictionary, CodeLists>();
+
 /** The words of a text column. Each distinct value is split once, when searches have shown a need for it. */
 export class Words implements Labels {
-  readonly lists: CodeLists = new CodeLists();
+  readonly lists: CodeLists;
   readonly areWords = true;
   private readonly column: CodedColumn;
   private readonly analyzer: Analyzer;
@@ -16,6 +20,8 @@ export class Words implements Labels {
   constructor(column: CodedColumn, analyzer: Analyzer) {
     this.column = column;
     this.analyzer = analyzer;
+    this.lists = known.get(column.dictionary) ?? new CodeLists();
+    known.set(column.dictionary, this.lists);
   }
 
   /** Tests one row. Until an index has had most values split, it looks at the text itself. */
@@ -32,8 +38,13 @@ export class Words implements Labels {
     const code = this.column.vector.data[slot];
     while (this.lists.length <= code) {
       const text = this.column.dictionary.values[this.lists.length] as string | null;
-      this.lists.push(text === null ? [] : this.analyzer.terms(text));
+      if (text !== null) this.analyzer.eachTerm(text, this.addTerm);
+      this.lists.close();
     }
     return code;
   }
+
+  private readonly addTerm = (source: string, from: number, to: number): void => {
+    this.lists.add(this.lists.dictionary.internPiece(source, from, to));
+  };
 }

@@ -6,6 +6,7 @@ import { type Cell, isNullish } from './values.js';
 /* Raw values to cells. `first` and `index` are a row's place in its batch, for messages. */
 
 export function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
+  if (typeof raw === field.plainType && !Number.isNaN(raw)) return raw as Cell;
   const { parse } = field.column.options;
   return field.encode(parse && !isNullish(raw) ? field.attempt(parse, raw, index) : raw, index);
 }
@@ -20,7 +21,7 @@ export function encodeNumbers(
   numbers: Float64Array,
 ): Float64Array {
   const { options, codec } = field.column;
-  const isPlain = !options.parse && codec.plainType === 'number';
+  const isPlain = field.plainType === 'number';
   // Dates are too common to go the long way round. Their codec never throws.
   const isDate = !options.parse && codec === dateCodec;
   for (let i = 0; i < values.length; i++) {
@@ -35,8 +36,7 @@ export function encodeNumbers(
 
 /** Encodes the values in place. */
 export function encodeAll(field: Field, values: unknown[], first: number): Cell[] {
-  const { options, codec } = field.column;
-  const isPlain = !options.parse && field.family !== 'tags' && codec.plainType === 'string';
+  const isPlain = field.plainType === 'string';
   for (let i = 0; i < values.length; i++) {
     if (!isPlain || typeof values[i] !== 'string') values[i] = encodeRaw(field, values[i], first + i);
   }

@@ -14,12 +14,14 @@ export class Field {
   readonly nullable: boolean;
   /** Present on text columns. */
   readonly analyzer: Analyzer | undefined;
+  /** The `typeof` of the raw values that are their own cells, unless they are `NaN`. */
+  readonly plainType: string | undefined;
   /** Orders two cells that are not missing. */
   readonly compare: (a: Scalar, b: Scalar) => number;
   private readonly codec: Codec;
 
   constructor(name: string, index: number, column: Column) {
-    const { collate, nullable = false } = column.options;
+    const { collate, parse, nullable = false } = column.options;
     this.name = name;
     this.label = show(name);
     this.index = index;
@@ -27,6 +29,7 @@ export class Field {
     this.family = column.family;
     this.codec = column.codec;
     this.nullable = nullable;
+    this.plainType = parse || column.family === 'tags' ? undefined : column.codec.plainType;
     this.analyzer = column.family === 'text' ? analyzerFor(column.options) : undefined;
     this.compare = collate
       ? (a, b) =>

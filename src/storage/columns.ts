@@ -9,53 +9,34 @@ import { NumberVector, STAGE } from './number-vector.js';
 abstract class ColumnData {
   abstract cell(slot: number): Cell;
   abstract push(cell: Cell): void;
-  /** A column of just these slots, without the values that only others used. */
+  /** Pushes the cell of a slot again. */
+  abstract repeat(slot: number): void;
+  abstract holds(slot: number, cell: Cell): boolean;
+  /** A column of just these slots. */
   abstract pick(slots: Slots): StoredColumn;
 
   pushAll(cells: ArrayLike<Cell>, count: number): void {
     for (let i = 0; i < count; i++) this.push(cells[i]);
   }
 
-  holds(slot: number, cell: Cell): boolean {
-    return equal(this.cell(slot), cell);
-  }
-
-  /** Pushes the cell of a slot again. */
-  repeat(slot: number): void {
-    this.push(this.cell(slot));
+  /** Whether a slot has the cell that another has, in this column or in another generation of it. */
+  matches(slot: number, other: this, otherSlot: number): boolean {
+    return this.holds(slot, other.cell(otherSlot));
   }
 
   reserve(_length: number): void {}
 }
 
-/** Numbers on their way into a vector. */
-const staged = new Float64Array(STAGE);
-
 /** A column that keeps each cell as one number. */
 abstract class VectorColumn extends ColumnData {
   readonly vector: NumberVector;
 
-  constructor(vector: NumberVector = new NumberVector()) {
+  constructor(vector: NumberVector) {
     super();
     this.vector = vector;
   }
 
-  protected abstract numberOf(cell: Cell): number;
-
-  push(cell: Cell): void {
-    this.vector.push(this.numberOf(cell));
-  }
-
-  override pushAll(cells: ArrayLike<Cell>, count: number): void {
-    if (cells instanceof Float64Array) return this.vector.pushAll(cells.subarray(0, count));
-    for (let from = 0; from < count; from += STAGE) {
-      const part = Math.min(STAGE, count - from);
-      for (let i = 0; i < part; i++) staged[i] = this.numberOf(cells[from + i]);
-      this.vector.pushAll(staged.subarray(0, part));
-    }
-  }
-
-  override repeat(slot: number): void {
+  repeat(slot: number): void {
     this.vector.repeat(slot);
   }
 
@@ -70,70 +51,123 @@ export class NumberColumn extends VectorColumn {
     return Number.isNaN(value) ? null : value;
   }
 
+  push(cell: Cell): void {
+    this.vector.push((cell as number | null) ?? NaN);
+  }
+
+  override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    if (cells instanceof Float64Array) this.vector.pushAll(cells.subarray(0, count));
+    else super.pushAll(cells, count);
+  }
+
+  holds(slot: number, cell: Cell): boolean {
+    return Object.is(this.vector.get(slot), cell ?? NaN);
+  }
+
+  override matches(slot: number, other: this, otherSlot: number): boolean {
+    return Object.is(this.vector.get(slot), other.vector.get(otherSlot));
+  }
+
   pick(slots: Slots): NumberColumn {
     return new NumberColumn(this.vector.pick(slots));
   }
-
-  protected numberOf(cell: Cell): number {
-    return (cell as number | null) ?? NaN;
-  }
 }
+
+/** Codes on their way into a vector. */
+const staged = new Int32Array(STAGE);
 
 /** Categories, booleans and strings, as dictionary codes. */
 export class CodedColumn extends VectorColumn {
-  readonly dictionary: Dictionary = new Dictionary();
+  readonly dictionary: Dictionary;
+
+  constructor(vector: NumberVector = new NumberVector(), dictionary: Dictionary = new Dictionary()) {
+    super(vector);
+    this.dictionary = dictionary;
+  }
 
   cell(slot: number): Scalar | null {
     return this.dictionary.values[this.vector.data[slot]];
   }
 
-  pick(slots: Slots): CodedColumn {
-    const picked = new CodedColumn();
-    const newCodes = new Int32Array(this.dictionary.size);
-    picked.reserve(slots.length);
-    for (let i = 0; i < slots.length; i++) {
-      const code = this.vector.data[slots[i]];
-      picked.vector.push((newCodes[code] ||= picked.dictionary.intern(this.dictionary.values[code])));
-    }
-    return picked;
+  push(cell: Cell): void {
+    this.vector.push(this.dictionary.intern(cell as Scalar | null));
   }
 
-  protected numberOf(cell: Cell): number {
-    return this.dictionary.intern(cell as Scalar | null);
+  override pushAll(cells: ArrayLike<Cell>, count: number): void {
+    const codes = count <= STAGE ? staged.subarray(0, count) : new Int32Array(count);
+    this.dictionary.internAll(cells as ArrayLike<Scalar | null>, codes);
+    this.vector.pushCodes(codes, this.dictionary.size - 1);
+  }
+
+  holds(slot: number, cell: Cell): boolean {
+    return this.cell(slot) === cell;
+  }
+
+  override matches(slot: number, other: this, otherSlot: number): boolean {
+    return this.dictionary === other.dictionary
+      ? this.vector.data[slot] === other.vector.data[otherSlot]
+      : super.matches(slot, other, otherSlot);
+  }
+
+  pick(slots: Slots): CodedColumn {
+    const vector = this.vector.pick(slots);
+    return new CodedColumn(vector, this.dictionary.keptFor(vector.data.subarray(0, slots.length)));
   }
 }
 
+const NO_TAGS = [null];
+
 /** A missing value is the list `[null]`, which makes it one more tag to find and count. */
 export class TagsColumn extends ColumnData {
-  readonly lists: CodeLists = new CodeLists();
+  readonly lists: CodeLists;
+
+  constructor(lists: CodeLists = new CodeLists()) {
+    super();
+    this.lists = lists;
+  }
 
   cell(slot: number): readonly Scalar[] | null {
-    const { starts, codes, dictionary } = this.lists;
-    const tags: (Scalar | null)[] = [];
-    for (let i = starts[slot]; i < starts[slot + 1]; i++) tags.push(dictionary.values[codes[i]]);
+    const tags = this.tags(slot);
     return tags[0] === null ? null : Object.freeze(tags as Scalar[]);
   }
 
   push(cell: Cell): void {
-    this.lists.push((cell as Scalar[] | null) ?? [null]);
+    const { lists } = this;
+    for (const tag of (cell as Scalar[] | null) ?? NO_TAGS) lists.add(lists.dictionary.intern(tag));
+    lists.close();
   }
 
-  override holds(slot: number, cell: Cell): boolean {
-    const { starts, codes, dictionary } = this.lists;
-    const tags = (cell as Scalar[] | null) ?? [null];
-    const first = starts[slot];
-    return (
-      tags.length === starts[slot + 1] - first &&
-      tags.every((tag, i) => tag === dictionary.values[codes[first + i]])
-    );
-  }
-
-  override repeat(slot: number): void {
+  repeat(slot: number): void {
     this.lists.repeat(slot);
   }
 
+  holds(slot: number, cell: Cell): boolean {
+    const { starts, codes, dictionary } = this.lists;
+    const tags = (cell as Scalar[] | null) ?? NO_TAGS;
+    const first = starts[slot];
+    if (tags.length !== starts[slot + 1] - first) return false;
+    for (let i = 0; i < tags.length; i++) if (tags[i] !== dictionary.values[codes[first + i]]) return false;
+    return true;
+  }
+
+  override matches(slot: number, other: this, otherSlot: number): boolean {
+    return this.holds(slot, other.tags(otherSlot));
+  }
+
+  override reserve(length: number): void {
+    this.lists.reserve(length);
+  }
+
   pick(slots: Slots): TagsColumn {
-    return copySlots(this, new TagsColumn(), slots);
+    return new TagsColumn(this.lists.pick(slots));
+  }
+
+  private tags(slot: number): (Scalar | null)[] {
+    const { starts, codes, dictionary } = this.lists;
+    const first = starts[slot];
+    const tags = new Array<Scalar | null>(starts[slot + 1] - first);
+    for (let i = 0; i < tags.length; i++) tags[i] = dictionary.values[codes[first + i]];
+    return tags;
   }
 }
 
@@ -148,14 +182,19 @@ export class JsonColumn extends ColumnData {
     this.cells.push(cell);
   }
 
-  pick(slots: Slots): JsonColumn {
-    return copySlots(this, new JsonColumn(), slots);
+  repeat(slot: number): void {
+    this.push(this.cells[slot]);
   }
-}
 
-function copySlots<C extends ColumnData>(from: C, to: C, slots: Slots): C {
-  for (const slot of slots) to.push(from.cell(slot));
-  return to;
+  holds(slot: number, cell: Cell): boolean {
+    return equal(this.cells[slot], cell);
+  }
+
+  pick(slots: Slots): JsonColumn {
+    const picked = new JsonColumn();
+    for (const slot of slots) picked.push(this.cells[slot]);
+    return picked;
+  }
 }
 
 /** A column with one number per slot, which one sorted index can serve. */
@@ -166,4 +205,8 @@ export function emptyColumn(field: Field): StoredColumn {
   if (field.isNumeric) return new NumberColumn(new NumberVector(field.column.codec.units));
   if (field.family === 'tags') return new TagsColumn();
   return field.family === 'json' ? new JsonColumn() : new CodedColumn();
+}
+
+export function vectorsOf(columns: readonly StoredColumn[]): NumberVector[] {
+  return columns.flatMap((column) => ('vector' in column ? column.vector : []));
 }

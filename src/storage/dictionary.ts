@@ -1,6 +1,13 @@
 import type { Scalar } from '../schema/values.js';
-import { grown } from '../sets/arrays.js';
-import { hashOf } from './hash.js';
+import { grown, type NumberArray } from '../sets/arrays.js';
+import { gather } from '../sets/kernels.js';
+import { prefetch, PREFETCHED } from '../sets/prefetch.js';
+import { hashOf, hashOfPiece } from './hash.js';
+
+/** A dictionary of more values than this outgrows the processor's cache. */
+const CACHED = 8192;
+const stagedHashes = new Int32Array(PREFETCHED);
+const stagedPlaces = new Int32Array(PREFETCHED);
 
 /** Numbers values in order of arrival. Code 0 is `null`. It takes about half the memory of a `Map`. */
 export class Dictionary {
@@ -21,11 +28,55 @@ export class Dictionary {
   }
 
   /** The value's code, new if need be. */
-  intern(value: Scalar | null): number {
+  intern(value: Scalar | null, hash: number = hashOf(value)): number {
     if (value === null) return 0;
-    const hash = hashOf(value);
     const place = this.placeOf(value, hash);
     return this.places[place] || this.add(value, hash, place);
+  }
+
+  /** Writes the codes of the first `codes.length` values. */
+  internAll(values: ArrayLike<Scalar | null>, codes: Int32Array): Int32Array {
+    let from = 0;
+    for (; from < codes.length && this.size < CACHED; from++) codes[from] = this.intern(values[from]);
+    for (; from < codes.length; from += PREFETCHED) {
+      const count = Math.min(PREFETCHED, codes.length - from);
+      const mask = this.places.length - 1;
+      for (let i = 0; i < count; i++) stagedPlaces[i] = (stagedHashes[i] = hashOf(values[from + i])) & mask;
+      const likely = stagedPlaces.subarray(0, count);
+      gather(this.places, likely, likely);
+      prefetch(this.hashes, likely);
+      for (let i = 0; i < count; i++) codes[from + i] = this.intern(values[from + i], stagedHashes[i]);
+    }
+    return codes;
+  }
+
+  /** `intern(text.slice(from, to))` for a dictionary of strings. It seldom has to cut the piece out. */
+  internPiece(text: string, from: number, to: number): number {
+    const hash = hashOfPiece(text, from, to);
+    const code = this.places[hash & (this.places.length - 1)];
+    const likely = this.values[code] as string | null;
+    let at = from;
+    if (likely?.length === to - from)
+      while (at < to && text.charCodeAt(at) === likely.charCodeAt(at - from)) at++;
+    return at === to && from < to ? code : this.intern(text.slice(from, to), hash);
+  }
+
+  /**
+   * The dictionary for a column that keeps only these codes. That is this one while it holds few other values, so
+   * that what is known of them stays true. Otherwise it is a new one, and the codes are changed to match.
+   */
+  keptFor(codes: NumberArray): Dictionary {
+    const newCodes = new Int32Array(this.size);
+    for (let i = 0; i < codes.length; i++) newCodes[codes[i]] = 1;
+    newCodes[0] = 0;
+    const used = 1 + newCodes.reduce((sum, isUsed) => sum + isUsed);
+    if (used > 0.75 * this.size) return this;
+    const kept = new Dictionary();
+    kept.reserve(used + 1);
+    for (let code = 1; code < this.size; code++)
+      newCodes[code] &&= kept.intern(this.values[code], this.hashes[code]);
+    for (let i = 0; i < codes.length; i++) codes[i] = newCodes[codes[i]];
+    return kept;
   }
 
   private add(value: Scalar, hash: number, place: number): number {

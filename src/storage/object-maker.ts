@@ -2,6 +2,11 @@ import type { AnyRow } from '../schema/row-encoder.js';
 
 export type Reader<T = unknown> = (at: number) => T;
 
+/** Its objects are as plain as `{}`, but the engine learns their size and so need not grow each one. */
+function plainConstructor(): new () => AnyRow {
+  return Object.assign(function () {}, { prototype: Object.prototype }) as never;
+}
+
 /** Makes plain objects of one shape, each property from its own reader. */
 export function objectMaker(names: readonly string[], readers: readonly Reader[]): Reader<AnyRow> {
   // Assigning to `__proto__` or the like would not make an ordinary property.
@@ -9,9 +14,10 @@ export function objectMaker(names: readonly string[], readers: readonly Reader[]
     return (at) => Object.fromEntries(names.map((name, i) => [name, readers[i](at)]));
   }
   const count = names.length;
+  const Blank = plainConstructor();
   // An engine learns one name and one reader per line of code, so these lines are six times as fast as the loop.
   return (at) => {
-    const made: AnyRow = {};
+    const made = new Blank();
     if (count > 0) made[names[0]] = readers[0](at);
     if (count > 1) made[names[1]] = readers[1](at);
     if (count > 2) made[names[2]] = readers[2](at);

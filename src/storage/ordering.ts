@@ -3,7 +3,8 @@ import type { Field } from '../schema/field.js';
 import { type Compare, firstSorted } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { radixSort } from '../sets/radix-sort.js';
-import { type CodedColumn, NumberColumn, type ScalarColumn } from './columns.js';
+import { NumberColumn, type ScalarColumn } from './columns.js';
+import type { Dictionary } from './dictionary.js';
 import { mapSlots } from './projection.js';
 import type { Store } from './store.js';
 
@@ -37,16 +38,16 @@ function compareBy({ field, column, sign }: OrderKey, onTie: Compare): Compare {
   };
 }
 
-const rankings = new WeakMap<CodedColumn, Float64Array>();
+const rankings = new WeakMap<Dictionary, Float64Array>();
 
 /** Each code's place in the sorted dictionary. Values that collate as equal share one; missing has `NaN`. */
-function ranksOf(field: Field, column: CodedColumn): Float64Array {
-  const { values } = column.dictionary;
-  let ranks = rankings.get(column);
+function ranksOf(field: Field, dictionary: Dictionary): Float64Array {
+  const { values } = dictionary;
+  let ranks = rankings.get(dictionary);
   if (ranks?.length === values.length) return ranks;
   const compare: Compare = (a, b) => field.compare(values[a]!, values[b]!);
   const codes = Array.from({ length: values.length - 1 }, (_, i) => i + 1).sort(compare);
-  rankings.set(column, (ranks = new Float64Array(values.length).fill(NaN)));
+  rankings.set(dictionary, (ranks = new Float64Array(values.length).fill(NaN)));
   for (let i = 0; i < codes.length; i++) {
     ranks[codes[i]] = i > 0 && compare(codes[i - 1], codes[i]) === 0 ? ranks[codes[i - 1]] : i;
   }
@@ -90,7 +91,7 @@ export class Ordering {
     const worthRanking = ({ column }: OrderKey): boolean =>
       column instanceof NumberColumn ||
       column.dictionary.size < 2 * length ||
-      column.dictionary.size === rankings.get(column)?.length;
+      column.dictionary.size === rankings.get(column.dictionary)?.length;
     if (length < FEW || !this.keys.every(worthRanking)) {
       slots.set(mapSlots(slots, (slot) => slot).sort(this.compare));
       return slots;
@@ -104,7 +105,7 @@ export class Ordering {
       const { field, column, sign } = this.keys[k];
       if (column instanceof NumberColumn) column.vector.gather(slots, values, sign);
       else {
-        const ranks = ranksOf(field, column);
+        const ranks = ranksOf(field, column.dictionary);
         for (let i = 0; i < length; i++) values[i] = sign * ranks[column.vector.data[slots[i]]];
       }
       slots = radixSort(slots, values);

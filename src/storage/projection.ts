@@ -2,8 +2,9 @@ import type { Field } from '../schema/field.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { equal } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
-import { gather } from '../sets/kernels.js';
-import { CodedColumn, NumberColumn } from './columns.js';
+import { prefetch, PREFETCHED } from '../sets/prefetch.js';
+import { CodedColumn, NumberColumn, type StoredColumn, vectorsOf } from './columns.js';
+import type { NumberVector } from './number-vector.js';
 import { objectMaker, type Reader } from './object-maker.js';
 import type { Store } from './store.js';
 
@@ -25,15 +26,13 @@ function valueReader(store: Store, field: Field): Reader {
 /** Selections differ from query to query, so only so many are kept. */
 const MOST_KEPT = 32;
 
-const PREFETCHED = 128;
-const sink = new Float64Array(PREFETCHED);
-
 /** Reads a store's slots as rows: the selected columns, or else whole rows or the caller's own objects. */
 export class Projection {
   readonly store: Store;
   readonly row: Reader<AnyRow>;
   private readonly key: Reader;
-  private readonly fields: readonly Field[];
+  private readonly columns: readonly StoredColumn[];
+  private readonly vectors: readonly NumberVector[];
   /** The caller's own rows, where those are the results. */
   readonly objects: readonly AnyRow[] | undefined;
 
@@ -42,12 +41,14 @@ export class Projection {
     this.store = store;
     this.objects = objects;
     this.key = store.fields.key ? valueReader(store, store.fields.key) : (slot) => store.keyCell(slot);
-    this.fields = select ? select.map((name) => store.fields.get(name)) : store.fields.all;
+    const fields = select ? select.map((name) => store.fields.get(name)) : store.fields.all;
+    this.columns = fields.map((field) => store.column(field));
+    this.vectors = vectorsOf(this.columns);
     this.row = objects
       ? (slot) => objects[slot]
       : objectMaker(
-          this.fields.map((field) => field.name),
-          this.fields.map((field) => valueReader(store, field)),
+          fields.map((field) => field.name),
+          fields.map((field) => valueReader(store, field)),
         );
   }
 
@@ -93,20 +94,16 @@ export class Projection {
     return store.column<NumberColumn>(field).vector.gather(slots, new Float64Array(slots.length));
   }
 
-  /** Reads scattered slots a column at a time, so that their cache misses overlap and the real reads find them. */
   private prefetch(slots: Slots): void {
     if (Math.abs(slots[slots.length - 1] - slots[0]) < 8 * slots.length) return;
-    for (const field of this.fields) {
-      const column = this.store.column(field);
-      if ('vector' in column) gather(column.vector.data, slots, sink);
-    }
+    for (const { data } of this.vectors) prefetch(data, slots);
   }
 
   /** Whether a row reads the same here as one does in another projection of the same columns. */
   sameRow(slot: number, other: Projection, otherSlot: number): boolean {
-    for (const { index } of this.fields) {
-      if (!this.store.columns[index].holds(slot, other.store.columns[index].cell(otherSlot))) return false;
-    }
+    const { columns } = this;
+    for (let i = 0; i < columns.length; i++)
+      if (!columns[i].matches(slot, other.columns[i] as never, otherSlot)) return false;
     return !this.objects || equal(this.objects[slot], other.objects![otherSlot]);
   }
 }

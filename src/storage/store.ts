@@ -6,7 +6,7 @@ import type { Cell, Scalar } from '../schema/values.js';
 import { grown } from '../sets/arrays.js';
 import { type Bits, fillSlots, has, NO_SLOTS, type Slots, slotsOf, toggle, wordsFor } from '../sets/bits.js';
 import { toggleAll } from '../sets/kernels.js';
-import { emptyColumn, type StoredColumn } from './columns.js';
+import { emptyColumn, type StoredColumn, vectorsOf } from './columns.js';
 import { Lineage } from './lineage.js';
 import type { NumberVector } from './number-vector.js';
 import type { Projection } from './projection.js';
@@ -32,6 +32,10 @@ export class Store {
   live: Bits = NO_SLOTS;
   /** Rises with each change of `live`. */
   version = 0;
+  /** How many compactions led to this store. */
+  generation = 0;
+  /** Once it is compacted, each slot's number in the next generation, or -1. */
+  movedTo: Slots = NO_SLOTS;
   /** Kept here by `Projection.of`. */
   wholeRows: Projection | undefined = undefined;
   readonly selections: Map<string, Projection> = new Map();
@@ -48,7 +52,7 @@ export class Store {
     this.fields = fields;
     this.objects = objects;
     this.columns = columns;
-    this.vectors = columns.flatMap((column) => ('vector' in column ? column.vector : []));
+    this.vectors = vectorsOf(columns);
     this.lineage = lineage;
   }
 
@@ -175,6 +179,9 @@ export class Store {
       this.lineage.pick(slots, this.length),
     );
     store.adopt(slots.length);
+    store.generation = this.generation + 1;
+    this.movedTo = new Int32Array(this.length).fill(-1);
+    for (let i = 0; i < slots.length; i++) this.movedTo[slots[i]] = i;
     return store;
   }
 

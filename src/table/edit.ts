@@ -16,12 +16,14 @@ export class Edit {
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];
+  private readonly changes: (Cell | undefined)[];
   private killedLast: Slots = NO_SLOTS;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
     this.store = catalog.store;
     this.firstNew = catalog.store.length;
+    this.changes = new Array<Cell | undefined>(catalog.store.columns.length);
   }
 
   insert(cells: readonly Cell[], object: AnyRow | undefined): void {
@@ -30,13 +32,16 @@ export class Edit {
 
   /** Gives a row a new version, which keeps its place in insertion order and the cells that are not given. */
   replace(slot: number, cells: readonly (Cell | undefined)[], object: AnyRow | undefined): void {
-    const { store } = this;
+    const { store, changes } = this;
     let isSame = !store.objects || store.objects[slot] === object;
-    for (let i = 0; isSame && i < cells.length; i++)
-      isSame = cells[i] === undefined || store.columns[i].holds(slot, cells[i]!);
+    for (let i = 0; i < cells.length; i++) {
+      // Comparing a cell is quicker than finding its code again.
+      changes[i] = cells[i] === undefined || store.columns[i].holds(slot, cells[i]!) ? undefined : cells[i];
+      if (changes[i] !== undefined) isSame = false;
+    }
     if (isSame) return;
     this.delete(slot);
-    store.append(cells, object, slot);
+    store.append(changes, object, slot);
   }
 
   delete(slot: number): void {

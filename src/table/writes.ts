@@ -85,15 +85,17 @@ export class Writer {
 
   private insertMany(rows: Iterable<unknown>): void {
     const { edit, encoder } = this;
-    if (!Array.isArray(rows)) {
-      // Each row is read as it comes, since a generator may hand out one object again and again.
-      let index = 0;
-      for (const row of rows) edit.insert(encoder.encode(row, index++), row as AnyRow);
-      return;
-    }
-    edit.store.reserve(rows.length);
+    if (Array.isArray(rows)) return this.insertFrom(rows, 0);
+    // Each row is read as it comes, since a generator may hand out one object again and again.
+    let index = 0;
+    for (const row of rows) edit.insert(encoder.encode(row, index++), row as AnyRow);
+  }
+
+  private insertFrom(rows: readonly unknown[], start: number): void {
+    const { edit, encoder } = this;
+    edit.store.reserve(rows.length - start);
     const buffers: Float64Array[] = [];
-    for (let first = 0; first < rows.length; first += BLOCK) {
+    for (let first = start; first < rows.length; first += BLOCK) {
       const block = rows.slice(first, first + BLOCK) as AnyRow[];
       edit.store.appendColumns(encoder.encodeColumns(block, first, buffers), block.length, block);
     }
@@ -126,6 +128,7 @@ export class Writer {
     let passed = 0;
     let index = 0;
     for (const row of rows) {
+      if (passed === old.length && Array.isArray(rows)) return this.insertFrom(rows, index);
       const cells = encoder.encode(row, index++);
       const slot = key && passed < old.length ? slotOf(cells[key.index] as Scalar, old[passed]) : -1;
       while (passed < old.length && old[passed] !== slot) edit.delete(old[passed++]);
@@ -141,6 +144,7 @@ export class Writer {
     const cells = encoder.encodePatch(patch);
     const apply = encoder.isEntangled(cells) && encoder.patcher(patch, cells);
     if (!apply) edit.patch = cells;
+    if (slots.length > BLOCK) store.reserve(slots.length);
     const changes =
       store.objects && Object.entries(patch as AnyRow).filter(([, value]) => value !== undefined);
     for (let i = 0; i < slots.length; i++) {
