@@ -186,18 +186,48 @@ it('settles on an observable whose values are never equal', async () => {
   expect(shown).toEqual(['3']);
 });
 
-it('names useMemo when each new observable answers late and differently', async () => {
-  const error = await (
-    await open()
-  ).evaluate(
-    () =>
-      new Promise((resolve) => {
-        const Rows = () => String(useLive(items.changes$().pipe(rx.delay(0)))?.current.size);
+it.each(['answer', 'placeholder', 'mapped placeholder'] as const)(
+  'names useMemo when the %s of each new, late observable is unlike the last',
+  async (unequal) => {
+    const page = await open();
+    const error = await page.evaluate((part) => {
+      const late = () => items.count$().pipe(rx.delay(0));
+      const make = {
+        answer: () => items.changes$().pipe(rx.delay(0)),
+        placeholder: () => late().pipe(rx.startWith(new Map())),
+        'mapped placeholder': () =>
+          late().pipe(
+            rx.startWith(0),
+            rx.map((n: number) => new Set([n])),
+          ),
+      }[part];
+      return new Promise((resolve) => {
+        let renders = 0;
+        const Rows = () => {
+          if (++renders > 1000) throw new Error('The renders never end.');
+          return typeof useLive(make());
+        };
         const onUncaughtError = ({ code, message }: any) => resolve({ code, message });
         client.createRoot(root, { onUncaughtError }).render(React.createElement(Rows));
-      }),
-  );
-  expect(error).toEqual({ code: 'FEEDBACK_LOOP', message: expect.stringContaining('useMemo') });
+      });
+    }, unequal);
+    expect(error).toEqual({ code: 'FEEDBACK_LOOP', message: expect.stringContaining('useMemo') });
+  },
+);
+
+it('follows a long run of changes whose values come at once and are never equal', async () => {
+  const page = await open();
+  const result = await page.evaluate(async () => {
+    const state$ = new rx.BehaviorSubject(0);
+    const Last = () => useLive(state$.pipe(rx.map((n: number) => new Map([[0, n]])))).get(0);
+    const app = client.createRoot(root);
+    dom.flushSync(() => app.render(React.createElement(Last)));
+    for (let n = 1; n <= 70; n++) dom.flushSync(() => state$.next(n));
+    const shown = root.textContent;
+    app.unmount();
+    return [shown, state$.observed];
+  });
+  expect(result).toEqual(['70', false]);
 });
 
 it('shows nothing of a kept observable that emits just as it is replaced', async () => {

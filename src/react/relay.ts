@@ -7,6 +7,9 @@ interface Leg<T> {
   answer?: Snapshot<T>;
 }
 
+/** Which older subscriptions stay beside a new one: those that may yet answer for it, or only one that shows news. */
+export type Overlap = 'answers' | 'witness' | 'none';
+
 /**
  * The subscriptions of one `useLive`. Where each render makes a new observable that answers late, they overlap, or
  * frequent renders would cancel every answer. It then holds three at most: the last that has answered, the oldest
@@ -19,12 +22,13 @@ export class Relay<T> {
   private legs: Leg<T>[] = [];
 
   /** Returns what `source` emits at once. */
-  follow(source: Observable<T>, overlaps: boolean): Snapshot<T> {
+  follow(source: Observable<T>, overlap: Overlap): Snapshot<T> {
     const leg: Leg<T> = {};
     const { first, subscription } = open(source, (answer) => this.receive(leg, answer));
     leg.subscription = subscription;
+    const silent = this.legs.filter(({ answer }) => !answer);
     // Only now, so that a table keeps the nodes that the old query and the new one share.
-    this.drop(overlaps ? this.legs.filter(({ answer }) => !answer).slice(1) : this.legs);
+    this.drop({ answers: silent.slice(1), witness: silent, none: this.legs }[overlap]);
     this.legs.push(leg);
     this.hasNews = false;
     return first;
