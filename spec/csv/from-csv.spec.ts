@@ -157,6 +157,7 @@ describe('the layout', () => {
     ['a,b\n1,"open\n2,3', /Line 2 .* quote/],
     [Buffer.from('city\nZürich', 'latin1'), /not UTF-8/],
     [Buffer.from('city\nOslo', 'utf16le'), /not UTF-8/],
+    ['city\nOslo\nBern\0', /Line 3 .*NUL.*remove it/],
   ])('of %j is refused', (csv, words) => expect(() => fromCsv(csv)).toThrow(refusal('INVALID_FILE', words)));
 });
 

@@ -7,6 +7,7 @@ import { loadTable } from '../table/load.js';
 import { checkDateFormat } from './dates.js';
 import { Grid } from './grid.js';
 import { distinctNames, schemaNames } from './headers.js';
+import { refuseLine } from './records.js';
 import { SourceColumn } from './source-column.js';
 
 export interface CsvOptions<S extends Schema = Schema> {
@@ -80,8 +81,13 @@ export function fromCsv<const S extends Schema = Schema>(
   const { schema, dateFormat, decimal, delimiter } = options;
   const fields = schema === undefined ? undefined : new Fields(schema);
   const text = textOf(input);
-  if (text.includes('\0'))
-    fail('INVALID_FILE', `The CSV has NUL characters, so it is not UTF-8 text. ${SAVE_AGAIN}.`);
+  const nul = text.indexOf('\0');
+  if (nul >= 0)
+    refuseLine(
+      text,
+      nul,
+      `has a NUL character. If it is a stray one, remove it. If not, the file is not UTF-8 text. ${SAVE_AGAIN}`,
+    );
 
   const grid = new Grid(text, delimiter);
   const columns = grid.columns();

@@ -18,11 +18,8 @@ export function valueOfText(text: string | null, field: Field, decimal: DecimalM
   const { family, values, options } = field.column;
   if (text === null) {
     if (field.nullable || options.key) return null;
-    return family === 'tags' && !options.parse
-      ? []
-      : field.column.kind === 'string' || family === 'text'
-        ? ''
-        : null;
+    if (family === 'tags' && !options.parse) return [];
+    return field.column.kind === 'string' || family === 'text' ? '' : null;
   }
   if (options.parse) return text;
   if (family === 'json' || (family === 'tags' && /^\s*\[/.test(text)))

@@ -4,7 +4,7 @@ import { LiteralReader } from './literals.js';
 import { SequenceReader } from './sequences.js';
 
 // Zstandard, as in RFC 8878. fzstd never returns from some damaged frames and pads short ones with zeros, and the
-// WebAssembly decoders start asynchronously. Here each loop is bounded by the input or the output.
+// builds of the reference decoder start asynchronously. Here each loop is bounded by the input or the output.
 
 const MAGIC = 0xfd2fb528;
 const [HAS_CHECKSUM, IS_ONE_SEGMENT] = [4, 32];
