@@ -1,5 +1,5 @@
 import type { AnyRow } from '../schema/row-encoder.js';
-import { has, NO_SLOTS, type Slots } from '../sets/bits.js';
+import { type Bits, has, NO_SLOTS, type Slots } from '../sets/bits.js';
 import { newInts } from '../sets/pool.js';
 import { orderedSlots } from './snapshot.js';
 import type { Transition } from './transition.js';
@@ -10,44 +10,50 @@ export class RowCache {
   private rows: AnyRow[] = [];
 
   /** The array stays the cache's own, and must not be changed. Give it each transition as it happens. */
-  rowsAfter({ before, after, carried }: Transition): AnyRow[] {
-    const { projection, ordering, moment } = after;
+  rowsAfter(transition: Transition): AnyRow[] {
+    const { before, after, carried } = transition;
+    const { projection } = after;
     const slots = orderedSlots(after);
     if (projection.objects) return projection.rows(slots);
+    if (!before) return (this.rows = projection.rows((this.slots = slots)));
 
-    const { slots: oldSlots, rows: oldRows } = this;
-    const isSameStore = before?.projection === projection;
     const rows = new Array<AnyRow>(slots.length);
-    const gaps: number[] = [];
-    // Rows that stay keep their order, so one pass pairs them. Only those that moved need looking up.
-    const isInStep = isSameStore && before.ordering === ordering;
-    const moved = !isInStep || carried.after.length > 0 ? new Map<number, AnyRow>() : undefined;
-    const members = moment.bits!;
-    let old = 0;
-    for (let i = 0; i < slots.length; i++) {
-      const slot = slots[i];
-      for (
-        ;
-        old < oldSlots.length && !(isInStep && (oldSlots[old] === slot || has(members, oldSlots[old])));
-        old++
-      ) {
-        moved?.set(oldSlots[old], oldRows[old]);
-      }
-      if (old < oldSlots.length && oldSlots[old] === slot) rows[i] = oldRows[old++];
-      else gaps.push(i);
+    const isInStep = before.projection === projection && before.ordering === after.ordering;
+    let gaps = isInStep
+      ? this.keepInOrder(rows, slots, after.moment.bits!)
+      : Array.from(slots, (_, at) => at);
+    if (!isInStep || carried.after.length > 0) {
+      const known = this.byNewSlot(transition, isInStep);
+      gaps = gaps.filter((at) => !(rows[at] = known.get(slots[at])!));
     }
-
-    let unknown = gaps;
-    if (moved) {
-      for (; old < oldSlots.length; old++) moved.set(oldSlots[old], oldRows[old]);
-      const bySlot = isSameStore ? moved : new Map<number, AnyRow>();
-      carried.after.forEach((slot, i) => bySlot.set(slot, moved.get(carried.before[i])!));
-      unknown = gaps.filter((at) => !(rows[at] = bySlot.get(slots[at])!));
-    }
-    const wanted = newInts(unknown.length);
-    for (let i = 0; i < wanted.length; i++) wanted[i] = slots[unknown[i]];
-    projection.rows(wanted).forEach((row, i) => (rows[unknown[i]] = row));
+    const wanted = newInts(gaps.length);
+    for (let i = 0; i < wanted.length; i++) wanted[i] = slots[gaps[i]];
+    projection.rows(wanted).forEach((row, i) => (rows[gaps[i]] = row));
     this.slots = slots;
     return (this.rows = rows);
+  }
+
+  /** Fills in the rows that stay. They keep their order, so one pass pairs them. Returns the places left empty. */
+  private keepInOrder(rows: AnyRow[], slots: Slots, members: Bits): number[] {
+    const { slots: oldSlots, rows: oldRows } = this;
+    const gaps: number[] = [];
+    let old = 0;
+    for (let i = 0; i < slots.length; i++) {
+      while (old < oldSlots.length && oldSlots[old] !== slots[i] && !has(members, oldSlots[old])) old++;
+      if (old < oldSlots.length && oldSlots[old] === slots[i]) rows[i] = oldRows[old++];
+      else gaps.push(i);
+    }
+    return gaps;
+  }
+
+  /** The old rows by the slots that they now have. `isInStep` leaves out those that have kept theirs. */
+  private byNewSlot({ before, after, carried }: Transition, isInStep: boolean): Map<number, AnyRow> {
+    const old = new Map<number, AnyRow>();
+    this.slots.forEach(
+      (slot, i) => (isInStep && has(after.moment.bits!, slot)) || old.set(slot, this.rows[i]),
+    );
+    const known = before!.projection === after.projection ? old : new Map<number, AnyRow>();
+    carried.after.forEach((slot, i) => known.set(slot, old.get(carried.before[i])!));
+    return known;
   }
 }

@@ -3,20 +3,22 @@ import type { AnyRow } from '../schema/row-encoder.js';
 import type { Slots } from '../sets/bits.js';
 import type { Projection } from '../storage/projection.js';
 
-/** Rows of a store, whose slots are worked out when they are first needed. */
-export class SlotRows implements RowSet<AnyRow> {
+/** Rows of a store, whose slots are found in a `Source` when they are first needed. */
+export class SlotRows<Source = any> implements RowSet<AnyRow> {
   readonly size: number;
   readonly #projection: Projection;
-  #slots: Slots | (() => Slots);
+  readonly #source: Source;
+  #slots: Slots | ((source: Source) => Slots);
 
-  constructor(projection: Projection, size: number, slots: Slots | (() => Slots)) {
+  constructor(projection: Projection, size: number, source: Source, find: (source: Source) => Slots) {
     this.size = size;
     this.#projection = projection;
-    this.#slots = slots;
+    this.#source = source;
+    this.#slots = find;
   }
 
   static slotsOf(rows: SlotRows): Slots {
-    if (typeof rows.#slots === 'function') rows.#slots = rows.#slots();
+    if (typeof rows.#slots === 'function') rows.#slots = rows.#slots(rows.#source);
     return rows.#slots;
   }
 

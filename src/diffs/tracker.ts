@@ -7,7 +7,7 @@ import { Ordering } from '../storage/ordering.js';
 import { Projection } from '../storage/projection.js';
 import type { Snapshot } from './snapshot.js';
 import { Timeline } from './timeline.js';
-import { type Transition, transitionOf } from './transition.js';
+import { Transition } from './transition.js';
 
 /** Takes snapshots of a node for one subscriber, across writes and compactions. */
 export class Tracker {
@@ -29,7 +29,7 @@ export class Tracker {
     const change = this.cursor.advance();
     const { node } = this.cursor;
     const { store } = node.engine.catalog;
-    const { order } = windowOf(this.plan, this.read);
+    const order = this.plan.order.length > 0 ? windowOf(this.plan, this.read).order : this.order;
     const before = this.last;
     const same = before?.projection.store === store ? before : undefined;
     const isSameOrder = same && equal(order, this.order);
@@ -46,6 +46,6 @@ export class Tracker {
       slotCount: store.length,
       window: node instanceof WindowNode ? node.slots : undefined,
     };
-    return transitionOf(before, this.last, step);
+    return new Transition(before, this.last, step);
   }
 }

@@ -6,76 +6,52 @@ import { Step } from './timeline.js';
 
 const NO_PAIRS: Pairs = { before: [], after: [] };
 
-/** What happened between two snapshots of a result, in slots. `added` and `removed` are ascending. */
-export interface Transition {
+/** What happened between two snapshots of a result, in slots. */
+export class Transition {
   readonly before: Snapshot | undefined;
   readonly after: Snapshot;
   readonly addedCount: number;
   readonly removedCount: number;
-  added(): Slots;
-  removed(): Slots;
-  readonly updated: Pairs;
-  readonly carried: Pairs;
-}
+  readonly updated: Pairs = NO_PAIRS;
+  readonly carried: Pairs = NO_PAIRS;
+  private readonly change: Step | Pairing | undefined;
 
-function membersOf({ moment }: Snapshot): Slots {
-  const bits = moment.rebuild();
-  return slotsOf(bits, 0, bits.length);
-}
-
-function paired(
-  before: Snapshot,
-  after: Snapshot,
-  { added, removed, updated, carried }: Pairing,
-): Transition {
-  return {
-    before,
-    after,
-    addedCount: added.length,
-    removedCount: removed.length,
-    added: () => copyOf(added),
-    removed: () => copyOf(removed),
-    updated,
-    carried,
-  };
-}
-
-/** `step` saves comparing the two, where it is known. */
-export function transitionOf(before: Snapshot | undefined, after: Snapshot, step?: Step): Transition {
-  if (!before) {
-    return {
-      before,
-      after,
-      addedCount: after.size,
-      removedCount: 0,
-      added: () => membersOf(after),
-      removed: () => NO_SLOTS,
-      updated: NO_PAIRS,
-      carried: NO_PAIRS,
-    };
+  /** `step` saves comparing the two, where it is known. */
+  constructor(before: Snapshot | undefined, after: Snapshot, step?: Step) {
+    const change = (this.change = before && changeBetween(before, after, step));
+    this.before = before;
+    this.after = after;
+    if (!change || change instanceof Step) {
+      this.addedCount = change ? change.added : after.size;
+      this.removedCount = change ? change.removed : 0;
+    } else {
+      this.addedCount = change.added.length;
+      this.removedCount = change.removed.length;
+      this.updated = change.updated;
+      this.carried = change.carried;
+    }
   }
-  const [was, is] = [before.projection, after.projection];
+
+  /** A new list, ascending. */
+  slots(which: 'added' | 'removed'): Slots {
+    const { change } = this;
+    if (change) return change instanceof Step ? change.slots(which) : copyOf(change[which]);
+    if (which === 'removed') return NO_SLOTS;
+    const bits = this.after.moment.rebuild();
+    return slotsOf(bits, 0, bits.length);
+  }
+}
+
+function changeBetween(before: Snapshot, after: Snapshot, known: Step | undefined): Step | Pairing {
+  const was = before.projection;
+  const is = after.projection;
   if (was.store !== is.store)
-    return paired(before, after, pairGenerations(was, before.moment.rebuild(), is, after.moment.rebuild()));
-
-  const slots = step ?? new Step(before.moment.rebuild(), after.moment.rebuild(), wordsFor(after.slotCount));
-  if (after.slotCount > before.slotCount && slots.added > 0 && slots.removed > 0) {
-    return paired(
-      before,
-      after,
-      pairVersions(was, slots.slots('removed'), is, slots.slots('added'), before.slotCount),
-    );
-  }
-  return {
-    before,
-    after,
-    addedCount: slots.added,
-    removedCount: slots.removed,
-    added: () => slots.slots('added'),
-    removed: () => slots.slots('removed'),
-    updated: NO_PAIRS,
-    carried: NO_PAIRS,
-  };
+    return pairGenerations(was, before.moment.rebuild(), is, after.moment.rebuild());
+  const step = known ?? new Step(before.moment.rebuild(), after.moment.rebuild(), wordsFor(after.slotCount));
+  const mayHoldUpdates = after.slotCount > before.slotCount && step.added > 0 && step.removed > 0;
+  return mayHoldUpdates
+    ? pairVersions(was, step.slots('removed'), is, step.slots('added'), before.slotCount)
+    : step;
 }
 
 /** Whether a subscriber could tell the two snapshots apart. */

@@ -43,11 +43,11 @@ export class EditFinder {
     const slots = Array.isArray(known) ? known : Array.from(known);
     const placeOf = (slot: number): number =>
       partitionPoint(0, slots.length, (i) => compare(slots[i], slot) < 0);
-    const left = [...transition.removed(), ...updated.before, ...carried.before]
+    const left = [...transition.slots('removed'), ...updated.before, ...carried.before]
       .map(placeOf)
       .sort((a, b) => b - a);
     for (const at of left) slots.splice(at, 1);
-    const coming = [...transition.added(), ...updated.after, ...carried.after].sort(compare);
+    const coming = [...transition.slots('added'), ...updated.after, ...carried.after].sort(compare);
     const came = coming.map((slot, earlier) => placeOf(slot) + earlier);
     came.forEach((at, i) => slots.splice(at, 0, coming[i]));
     this.last.set(after, slots);

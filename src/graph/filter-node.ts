@@ -58,12 +58,12 @@ export class FilterNode extends Node {
     }
     this.lags = false;
 
-    this.run((set) => {
-      set.reserve(count);
-      for (let i = 0; i < count; i++) {
-        const word = isWhole ? i : words[i];
-        set.assign(word, guard[word] & passed[word]);
-      }
-    });
+    const set = this.begin();
+    set.reserve(count);
+    for (let i = 0; i < count; i++) {
+      const word = isWhole ? i : words[i];
+      set.assign(word, guard[word] & passed[word]);
+    }
+    this.end();
   }
 }

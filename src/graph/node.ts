@@ -74,18 +74,20 @@ export abstract class Node implements Dependent {
     for (const feed of this.ownFeeds) feed.close();
   }
 
-  /** Calls `run` if there is work. `isFresh` means a new store: `set` is empty and all else known of slots is void. */
+  /** Makes a new delta if there is work. `isFresh` means a new store: `set` is empty and all else known of slots is void. */
   protected abstract refresh(catalog: Catalog, isFresh: boolean): void;
 
-  /** Makes a new delta of what `work` does to `set`. It must not throw once it has changed `set`. */
-  protected run(work: (set: TrackedSet) => void): void {
-    const { set } = this;
-    set.begin(this.engine.catalog.store.wordCount);
+  /** Starts a new delta of `set`. Nothing may throw between changing `set` and calling `end`. */
+  protected begin(): TrackedSet {
+    this.set.begin(this.engine.catalog.store.wordCount);
     this.runs++;
     this.deltaBase = this.version;
-    work(set);
-    if (set.isReplaced) this.restart();
-    else if (set.changes > 0) this.version++;
+    return this.set;
+  }
+
+  protected end(): void {
+    if (this.set.isReplaced) this.restart();
+    else if (this.set.changes > 0) this.version++;
   }
 
   protected switchOff(isOff: boolean): void {

@@ -11,7 +11,9 @@ import { Cursor, Node } from './node.js';
 const KINDS = { and: 'intersection', or: 'union', not: 'not' } as const;
 type Operator = keyof typeof KINDS;
 
-/** The words that any of several operands changed. */
+const isOffNode = (node: Node): boolean => node.isOff;
+
+/** The words that the operands changed. */
 let dirty: Int32Array = new Int32Array(0);
 
 /**
@@ -39,28 +41,35 @@ export class OperatorNode extends Node {
     for (const child of this.children) child.pull();
     let isWhole = isFresh;
     let changedWords = 0;
-    const changed: TrackedSet[] = [];
     for (const cursor of this.cursors) {
       const change = cursor.advance();
+      const { set, isOff } = cursor.node;
       if (change === 'whole') isWhole = true;
-      else if (change === 'delta' && !cursor.node.isOff) {
-        changed.push(cursor.node.set);
-        changedWords += cursor.node.set.changes;
+      else if (change === 'delta' && !isOff) {
+        if (changedWords + set.changes <= store.wordCount >> 2) noteDirty(set, changedWords);
+        changedWords += set.changes;
       }
     }
     // Rows that were written and taken back leave no delta, but readers may still look at their words.
     this.set.bits = grown(this.set.bits, store.wordCount);
     if (!isWhole && changedWords === 0) return;
 
-    const on: Bits[] = [];
-    for (const operand of this.operands) if (!operand.isOff) on.push(operand.set.bits);
+    const on = this.operands.some(isOffNode)
+      ? this.operands.filter((operand) => !operand.isOff)
+      : this.operands;
     const isOff = on.length === 0 && this.operands.length > 0;
     const operator = isOff ? 'and' : this.operator;
 
-    this.run((set) => {
-      if (isWhole || changedWords > store.wordCount >> 2) combineAll(operator, store, on, set);
-      else combineWords(operator, store.live, on, set, changed, changedWords);
-    });
+    const set = this.begin();
+    if (isWhole || changedWords > store.wordCount >> 2)
+      combineAll(
+        operator,
+        store,
+        on.map((node) => node.set.bits),
+        set,
+      );
+    else combineDirty(operator, store.live, on, set, changedWords);
+    this.end();
     this.switchOff(isOff);
   }
 }
@@ -79,21 +88,20 @@ function combineAll(operator: Operator, store: Store, operands: readonly Bits[],
   giveBack(result);
 }
 
-function combineWords(
+function noteDirty({ words, changes }: TrackedSet, at: number): void {
+  dirty = grown(dirty, at + changes);
+  for (let i = 0; i < changes; i++) dirty[at + i] = words[i];
+}
+
+function combineDirty(
   operator: Operator,
   live: Bits,
-  operands: readonly Bits[],
+  operands: readonly Node[],
   set: TrackedSet,
-  changed: readonly TrackedSet[],
   count: number,
 ): void {
-  let { words } = changed[0];
-  if (changed.length > 1) {
-    words = dirty = grown(dirty, count);
-    let at = 0;
-    for (const { words: own, changes } of changed) for (let i = 0; i < changes; i++) words[at++] = own[i];
-    sortFirst(words, count);
-  }
+  const words = dirty;
+  sortFirst(words, count);
   const invert = operator === 'and' ? 0 : -1;
   const outside = operator === 'or' ? -1 : 0;
   set.reserve(count);
@@ -101,7 +109,7 @@ function combineWords(
   for (let i = 0; i < count; i++) {
     const word = words[i];
     let value = -1;
-    for (let k = 0; k < operands.length; k++) value &= operands[k][word] ^ invert;
+    for (let k = 0; k < operands.length; k++) value &= operands[k].set.bits[word] ^ invert;
     set.assign(word, (value ^ outside) & live[word]);
   }
 }

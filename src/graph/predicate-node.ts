@@ -2,8 +2,9 @@ import type { Catalog } from '../indexes/catalog.js';
 import type { SortedIndex } from '../indexes/sorted-index.js';
 import { lengthOf, type Spans } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
-import { copyWords, fillSlots } from '../sets/bits.js';
+import { type Bits, copyWords, fillSlots } from '../sets/bits.js';
 import { borrow, giveBack } from '../sets/pool.js';
+import type { Store } from '../storage/store.js';
 import { Node } from './node.js';
 
 /** Only operators read these nodes, and they have no use for a delta of many words, however few its slots. */
@@ -18,35 +19,48 @@ export abstract class PredicateNode extends Node {
   protected tested = 0;
 
   /** Tests the slots from `first` on, leaving those before it as they are. */
-  protected retest({ store }: Catalog, matcher: Matcher, first: number, before?: () => void): void {
-    const from = first >> 5;
-    const to = store.wordCount;
-    const bits = borrow(to);
-    if (first === store.length - 1) bits[from] = Number(matcher.test(first)) << first;
-    else if (first < store.length) {
-      fillSlots(bits, first, store.length);
-      matcher.narrow(bits, from, to);
-    }
-    this.run((set) => {
-      before?.();
-      if (first >= store.length) return;
-      bits[from] |= set.bits[from] & ~(-1 << first);
-      set.assignWords(bits, from, to, ANY_SHARE);
-    });
-    giveBack(bits);
-    this.tested = store.length;
+  protected retest({ store }: Catalog, matcher: Matcher, first: number): void {
+    const matches = matchesFrom(store, matcher, first);
+    this.begin();
+    this.finish(store, matches, first);
   }
 
   /** Toggles the slots of some spans of an index, and tests its tail again. */
-  protected toggleSpans(catalog: Catalog, matcher: Matcher, index: SortedIndex, spans: Spans): void {
+  protected toggleSpans({ store }: Catalog, matcher: Matcher, index: SortedIndex, spans: Spans): void {
+    const matches = matchesFrom(store, matcher, index.covered);
     const words = index.covered >> 5;
-    this.retest(catalog, matcher, index.covered, () => {
-      if (lengthOf(spans) < words >> 1) return this.set.toggleSlots(index.slotsIn(spans));
+    const set = this.begin();
+    if (lengthOf(spans) < words >> 1) set.toggleSlots(index.slotsIn(spans));
+    else {
       const bits = borrow(words);
-      copyWords(bits, this.set.bits, 0, words);
+      copyWords(bits, set.bits, 0, words);
       index.toggle(spans, bits);
-      this.set.assignWords(bits, 0, words, ANY_SHARE);
+      set.assignWords(bits, 0, words, ANY_SHARE);
       giveBack(bits);
-    });
+    }
+    this.finish(store, matches, index.covered);
   }
+
+  /** Ends a delta with the `matches` from slot `first` on. */
+  private finish(store: Store, matches: Bits, first: number): void {
+    const { set } = this;
+    if (first < store.length) {
+      matches[first >> 5] |= set.bits[first >> 5] & ~(-1 << first);
+      set.assignWords(matches, first >> 5, store.wordCount, ANY_SHARE);
+    }
+    giveBack(matches);
+    this.tested = store.length;
+    this.end();
+  }
+}
+
+/** A borrowed bitset whose words from that of slot `first` on hold the matches from that slot on. */
+function matchesFrom(store: Store, matcher: Matcher, first: number): Bits {
+  const bits = borrow(store.wordCount);
+  if (first === store.length - 1) bits[first >> 5] = Number(matcher.test(first)) << first;
+  else if (first < store.length) {
+    fillSlots(bits, first, store.length);
+    matcher.narrow(bits, first >> 5, store.wordCount);
+  }
+  return bits;
 }

@@ -70,9 +70,9 @@ export class RelatedNode extends PredicateNode {
       tested,
       catalog.store.length,
     );
-    this.run((set) =>
-      set.toggleSlots([filterSlots(suspects, (slot) => has(set.bits, slot) !== matcher.test(slot))]),
-    );
+    const set = this.begin();
+    set.toggleSlots([filterSlots(suspects, (slot) => has(set.bits, slot) !== matcher.test(slot))]);
+    this.end();
     this.tested = catalog.store.length;
   }
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from '../indexes/catalog.js';
 import type { Engine } from '../match/matcher.js';
+import { sortFirst } from '../sets/arrays.js';
 import { Node } from './node.js';
 
 /** The table's live rows. Every other node reads it, so a write is one more delta. */
@@ -11,13 +12,16 @@ export class RowsNode extends Node {
   }
 
   protected refresh({ store }: Catalog, isFresh: boolean): void {
-    const touched = store.takeTouched();
-    this.run((set) => {
-      if (isFresh || !touched) return set.assignWords(store.live, 0, store.wordCount);
-      set.reserve(touched.length);
-      if (touched.some((word, i) => i > 0 && word < touched[i - 1])) touched.sort((a, b) => a - b);
+    const set = this.begin();
+    const { touched, touchedCount, live, wordCount } = store;
+    if (isFresh || touchedCount < 0) set.assignWords(live, 0, wordCount);
+    else {
+      sortFirst(touched, touchedCount);
+      set.reserve(touchedCount);
       // A word that is listed twice differs only the first time.
-      for (const word of touched) set.assign(word, store.live[word]);
-    });
+      for (let i = 0; i < touchedCount; i++) set.assign(touched[i], live[touched[i]]);
+    }
+    store.touchedCount = 0;
+    this.end();
   }
 }

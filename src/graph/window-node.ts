@@ -42,11 +42,13 @@ export class WindowNode extends Node {
       const slots =
         offset === 0 && limit >= ranked.length ? ranked : copyOf(ranked, Math.min(offset, end), end);
       const isSame = sameSlots(slots, this.slots);
-      this.run((set) => isSame || set.toggleSlots([this.slots, slots]));
+      const set = this.begin();
+      if (!isSame) set.toggleSlots([this.slots, slots]);
+      this.end();
       if (!isSame) {
         this.slots = slots;
         // A change of order alone leaves no delta.
-        if (this.set.changes === 0) this.version++;
+        if (set.changes === 0) this.version++;
       }
     }
     this.ranked = ranked;

@@ -1,13 +1,12 @@
 import type { Subscriber } from 'rxjs';
 import { SluiceError } from '../schema/errors.js';
+import { type Task, TaskQueue } from './task-queue.js';
 
 /*
  * A step has three phases, shared by all tables. *Prepare* turns input emissions and writes into marks on the
  * graph. *Compute* has each marked output work out its next value. *Deliver* hands those values to subscribers.
  * A subscriber that starts another step has it prepared and computed at once, and delivered in its turn.
  */
-
-type Task = () => void;
 
 interface Delivery {
   readonly to: Subscriber<never>;
@@ -27,8 +26,8 @@ const MOST_SUSPECT_STEPS = 10_000;
 let holds = 0;
 let computing = false;
 let wave = 0;
-let toPrepare: Task[] = [];
-let toCompute: Task[] = [];
+const toPrepare = new TaskQueue();
+const toCompute = new TaskQueue();
 let toDeliver: Delivery[] = [];
 let steps: Step[] = [];
 const closers: (Delivery & { readonly rank: number })[] = [];
@@ -48,12 +47,12 @@ export function hold<T>(work: () => T, newcomer?: Subscriber<never>): T {
 
 /** Queues a task for the prepare phase. Call it within a hold; the task must not throw. */
 export function prepare(task: Task): void {
-  toPrepare.push(task);
+  toPrepare.add(task);
 }
 
 /** Queues a task for the compute phase. Call it within a hold or a task; the task must not throw. */
 export function compute(task: Task): void {
-  toCompute.push(task);
+  toCompute.add(task);
 }
 
 /** Queues a notification for the deliver phase. Call it within a hold or a task. */
@@ -70,11 +69,9 @@ export function deliverLast(to: Subscriber<never>, rank: number, send: Task): vo
 
 /** Runs the prepare phase without waiting for the hold to end. */
 export function prepareNow(): void {
-  while (toPrepare.length > 0) {
-    const tasks = toPrepare;
-    toPrepare = [];
+  while (!toPrepare.isEmpty) {
     wave++;
-    for (const task of tasks) task();
+    toPrepare.run();
   }
 }
 
@@ -90,12 +87,10 @@ export function isComputing(): boolean {
 function settle(newcomer: Subscriber<never> | undefined): void {
   holds++;
   try {
-    while (toPrepare.length > 0 || toCompute.length > 0) {
+    while (!toPrepare.isEmpty || !toCompute.isEmpty) {
       prepareNow();
-      const tasks = toCompute;
-      toCompute = [];
       computing = true;
-      for (const task of tasks) task();
+      toCompute.run();
     }
   } finally {
     computing = false;

@@ -54,7 +54,9 @@ export function equal(a: unknown, b: unknown, depth = 0): boolean {
   // The depth bound ends the walk through a caller's cyclic object.
   if (typeof a !== 'object' || typeof b !== 'object' || depth > 300) return false;
   if (Array.isArray(a)) {
-    return Array.isArray(b) && a.length === b.length && a.every((item, i) => equal(item, b[i], depth + 1));
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!equal(a[i], b[i], depth + 1)) return false;
+    return true;
   }
   if (a instanceof Date) return b instanceof Date && Object.is(a.getTime(), b.getTime());
   if (!isPlainObject(a) || !isPlainObject(b)) {

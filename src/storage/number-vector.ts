@@ -79,13 +79,13 @@ export class NumberVector {
   }
 
   push(value: number): void {
-    if (this.length === this.data.length) this.reserve(this.length + 1);
+    this.reserve(this.length + 1);
     this.set(this.length++, value);
   }
 
   /** Pushes the value at an index again. */
   repeat(index: number): void {
-    if (this.length === this.data.length) this.reserve(this.length + 1);
+    this.reserve(this.length + 1);
     this.data[this.length++] = this.data[index];
   }
 

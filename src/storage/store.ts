@@ -39,8 +39,9 @@ export class Store {
   /** Kept here by `Projection.of`. */
   wholeRows: Projection | undefined = undefined;
   readonly selections: Map<string, Projection> = new Map();
-  /** The words of `live` that changed since `takeTouched`; `undefined` when too many did. */
-  private touched: number[] | undefined = undefined;
+  /** The words of `live` that changed since the graph last reset their count, which is -1 when too many did. */
+  touched: Int32Array = NO_SLOTS;
+  touchedCount = -1;
   private readonly vectors: readonly NumberVector[];
 
   constructor(
@@ -117,7 +118,7 @@ export class Store {
     }
     this.objects?.push(object!);
     if (predecessor >= 0) this.lineage.succeed(predecessor, slot);
-    if (slot >> 5 >= this.live.length) this.live = grown(this.live, this.wordCount);
+    this.live = grown(this.live, this.wordCount);
     this.flip(slot, 1);
   }
 
@@ -143,7 +144,7 @@ export class Store {
     this.length += count;
     this.size += count;
     this.version++;
-    this.touched = undefined;
+    this.touchedCount = -1;
   }
 
   kill(slot: number): void {
@@ -154,19 +155,12 @@ export class Store {
     toggleAll(this.live, slots);
     this.size -= slots.length;
     this.version++;
-    this.touched = undefined;
+    this.touchedCount = -1;
   }
 
   revive(slot: number): void {
     this.flip(slot, 1);
     this.lineage.restore(slot);
-  }
-
-  /** The words of `live` that changed since the last call, in any order and with repeats, if that is known. */
-  takeTouched(): number[] | undefined {
-    const { touched } = this;
-    this.touched = [];
-    return touched;
   }
 
   /** A new store of the live rows, in insertion order. */
@@ -194,8 +188,9 @@ export class Store {
     toggle(this.live, slot);
     this.size += growth;
     this.version++;
-    const { touched } = this;
-    if (!touched || (touched.length > 0 && touched[touched.length - 1] === slot >> 5)) return;
-    if (touched.push(slot >> 5) > 16 + (this.length >> 9)) this.touched = undefined;
+    const count = this.touchedCount;
+    if (count < 0 || (count > 0 && this.touched[count - 1] === slot >> 5)) return;
+    (this.touched = grown(this.touched, count + 1))[count] = slot >> 5;
+    this.touchedCount = count < 16 + (this.length >> 9) ? count + 1 : -1;
   }
 }

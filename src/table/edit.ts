@@ -8,6 +8,9 @@ import type { Store } from '../storage/store.js';
 /** Past this many rows, a delete goes in one piece, and a first load drops its hash tables until a lookup. */
 const BULK = 1024;
 
+/** The cells of a new version that differ from those of the old. */
+const changes: (Cell | undefined)[] = [];
+
 /** The changes of one write. They take effect as they are made, are checked at the end, and can be undone. */
 export class Edit {
   readonly store: Store;
@@ -16,14 +19,13 @@ export class Edit {
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];
-  private readonly changes: (Cell | undefined)[];
+
   private killedLast: Slots = NO_SLOTS;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
     this.store = catalog.store;
     this.firstNew = catalog.store.length;
-    this.changes = new Array<Cell | undefined>(catalog.store.columns.length);
   }
 
   insert(cells: readonly Cell[], object: AnyRow | undefined): void {
@@ -32,7 +34,7 @@ export class Edit {
 
   /** Gives a row a new version, which keeps its place in insertion order and the cells that are not given. */
   replace(slot: number, cells: readonly (Cell | undefined)[], object: AnyRow | undefined): void {
-    const { store, changes } = this;
+    const { store } = this;
     let isSame = !store.objects || store.objects[slot] === object;
     for (let i = 0; i < cells.length; i++) {
       // Comparing a cell is quicker than finding its code again.
@@ -50,8 +52,8 @@ export class Edit {
   }
 
   /** Takes slots that nothing will overwrite. An edit may do it once, as its last change. */
-  deleteAll(slots: Slots): void {
-    if (slots.length > BULK) this.store.killAll((this.killedLast = slots));
+  deleteAll(slots: Slots | number[]): void {
+    if (slots.length > BULK && !Array.isArray(slots)) this.store.killAll((this.killedLast = slots));
     else for (let i = 0; i < slots.length; i++) this.delete(slots[i]);
   }
 

@@ -12,7 +12,7 @@ import { IDENTIFYING } from '../schema/fields.js';
 import type { AnyRow, RowEncoder } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
-import { copyOf } from '../sets/pool.js';
+
 import type { ScalarColumn } from '../storage/columns.js';
 import type { Edit } from './edit.js';
 
@@ -73,7 +73,7 @@ export class Writer {
       case 'updateBy':
       case 'deleteBy': {
         const slot = slotBy(this.catalog, write.column, write.cell);
-        const slots = copyOf(slot < 0 ? [] : [slot]);
+        const slots = slot < 0 ? [] : [slot];
         return write.op === 'updateBy' ? this.update(slots, write.patch) : this.delete(slots);
       }
       case 'clear':
@@ -138,7 +138,7 @@ export class Writer {
     this.delete(old.subarray(passed));
   }
 
-  private update(slots: Slots, patch: unknown): number {
+  private update(slots: Slots | number[], patch: unknown): number {
     const { edit, encoder } = this;
     const { store } = edit;
     const cells = encoder.encodePatch(patch);
@@ -155,7 +155,7 @@ export class Writer {
     return slots.length;
   }
 
-  private delete(slots: Slots): number {
+  private delete(slots: Slots | number[]): number {
     this.edit.deleteAll(slots);
     return slots.length;
   }

@@ -1,7 +1,7 @@
 import { LocalDiff } from '../diffs/local-diff.js';
 import { SlotRows } from '../diffs/row-set.js';
 import type { Snapshot } from '../diffs/snapshot.js';
-import { isVisible, transitionOf } from '../diffs/transition.js';
+import { isVisible, Transition } from '../diffs/transition.js';
 import type { Plan, SortKey } from '../query/plan.js';
 import { neededFields } from '../remote/block.js';
 import type { Slots } from '../sets/bits.js';
@@ -42,7 +42,7 @@ export class Framer {
   frame(latest: LocalDiff, packer: Packer): Frame | undefined {
     const { sent: before, select } = this;
     const own = LocalDiff.transitionOf(latest);
-    const transition = own.before === before ? own : transitionOf(before, own.after);
+    const transition = own.before === before ? own : new Transition(before, own.after);
     if (!isVisible(transition)) return undefined;
     const { after, carried } = transition;
     const diff = transition === own ? latest : new LocalDiff(transition);
