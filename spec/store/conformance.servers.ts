@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Cluster, type RedisOptions } from 'ioredis';
 import { column } from 'rx-sluice';
-import { openStore, type StoreBackend, type Swap } from 'rx-sluice/store';
+import { openStore, type StoreBackend } from 'rx-sluice/store';
 import { valkey } from 'rx-sluice/store/valkey';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { connectTo, startValkey } from '../../scripts/valkey.js';
@@ -60,16 +60,11 @@ describe.each([
   );
 
   it('answers a swap that is sent twice as it did at first, also if it removed its entry', async () => {
-    const real = valkey(connection, { prefix: randomUUID() });
-    const [db] = await openPair({
-      async open(host) {
-        const storage = await real.open(host);
-        const swap = storage.swap.bind(storage);
-        return Object.assign(storage, {
-          swap: (key: string, change: Swap) => swap(key, change).then(() => swap(key, change)),
-        });
-      },
-    });
+    const client = connection.duplicate();
+    onTestFinished(() => client.disconnect());
+    const send = client.eval.bind(client) as (...args: unknown[]) => Promise<unknown>;
+    Object.assign(client, { eval: (...args: unknown[]) => send(...args).then(() => send(...args)) });
+    const [db] = await openPair(valkey(client, { prefix: randomUUID() }));
     await db.users.put({ id: 'a' });
     expect([await db.users.delete('a'), await db.users.delete('a')]).toEqual([true, false]);
   });

@@ -67,14 +67,14 @@ describe('openStore', () => {
   });
 
   it('rejects a write that the back end fails, but not one that is stored and only lacks its copies', async () => {
-    let failsOn = (_head: string) => false;
+    let failsOn = (_change: string) => false;
     const backend: StoreBackend = {
       async open(host) {
         const storage = await memory().open(host);
         return {
           ...storage,
           swap: (key, swap) =>
-            failsOn([...(swap.slots ?? [])].join() || swap.head)
+            failsOn(Array.from(swap.slots ?? [], ([target, slot]) => target + slot?.data).join() || swap.data)
               ? Promise.reject(new Error('disk full'))
               : storage.swap(key, swap),
         };

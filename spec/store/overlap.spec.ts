@@ -8,7 +8,7 @@ import { social } from './support.js';
 async function start(call: 'heads' | 'swap') {
   const backend = memory();
   let [released, release] = [Promise.resolve(), () => {}];
-  const late = async <T>(reply: Promise<T>) => (await Promise.all([reply, released]))[0];
+  const late = async <T>(reply: T | Promise<T>) => (await Promise.all([reply, released]))[0];
   const slow: StoreBackend = {
     async open(host) {
       const storage = await backend.open(host);

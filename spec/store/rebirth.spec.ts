@@ -49,7 +49,7 @@ describe.each([
   });
 
   it('a late withdrawal does not stand for one of its new copies', async () => {
-    const { backend, open, db, held, release } = await start((_, swap) => swap.head.includes('"n":1'));
+    const { backend, open, db, held, release } = await start((_, swap) => swap.data.includes('"n":1'));
     const update = db.users.update('star', { n: 1 }, { layout: 'reference' });
     await held;
     const other = await open();

@@ -1,25 +1,44 @@
-/** What a back end keeps under one key. Only `links` means anything to it. */
-export interface Entry {
-  /** Differs after every swap. */
-  readonly stamp: string;
-  /** The size of the key's set of referrers. */
-  readonly links: number;
-  /** One line of text, which can be read without the rest. */
-  readonly head: string;
-  /** A line of text for each key that this one links to. */
-  readonly slots: ReadonlyMap<string, string>;
+import type { Awaitable } from './awaitable.js';
+import type { Head, State } from './head.js';
+
+/** A record's place for the copy of one target. */
+export interface Slot {
+  /** Tells this link from the record's earlier ones to the same target. */
+  readonly token: number;
+  /** The target's version. It stays when the copy goes, to keep out a late and older copy. */
+  readonly version: number;
+  /** The target as JSON, or `''`. */
+  readonly data: string;
 }
+
+/** A slot for each key that a record links to. */
+export interface Slots {
+  get(target: string): Slot | undefined;
+  keys(): Iterable<string>;
+}
+
+/** Differs after every swap of an entry. */
+export type Stamp = string | number;
+
+/** What a back end keeps under one key. It sets `state.links` to the size of the key's set of referrers. */
+export interface Entry extends Head {
+  readonly stamp: Stamp;
+  readonly slots: Slots;
+}
+
+export type ReferrerChange = readonly [member: string, isPresent: boolean];
 
 /** A change to one key, made whole or not at all. What is left out stays as it is. */
 export interface Swap {
   /** The stamp that the entry must still have, or `undefined` if there must be no entry. */
-  readonly expected: string | undefined;
-  readonly stamp: string;
-  readonly head: string;
+  readonly expected: Stamp | undefined;
+  /** Only the manifest has none. */
+  readonly state: Readonly<State> | undefined;
+  readonly data: string;
   /** Slots to set, or with `undefined` to remove. */
-  readonly slots?: ReadonlyMap<string, string | undefined>;
-  /** Members to add to (`true`) or remove from the key's referrers. */
-  readonly referrers?: ReadonlyMap<string, boolean>;
+  readonly slots?: ReadonlyMap<string, Slot | undefined>;
+  /** Members to add to the key's referrers or to remove, in order. */
+  readonly referrers?: readonly ReferrerChange[];
   /** Adds the key to the dirty keys, or removes it. */
   readonly dirty?: boolean;
   /** Set when the record's own data changes: the swap must be durable, and the collection's watchers told. */
@@ -50,13 +69,13 @@ export interface Storage {
   /** What one update costs per embedded copy, where fetching one linked record costs 1. */
   readonly copyCost: number;
   /** With `only`, the other slots may be left out. The slots may be newer than the rest. */
-  entry(key: string, only?: readonly string[]): Promise<Entry | undefined>;
-  heads(keys: readonly string[]): Promise<(string | undefined)[]>;
-  /** Resolves to `false`, having changed nothing, if the entry is not as expected. */
-  swap(key: string, swap: Swap): Promise<boolean>;
+  entry(key: string, only?: readonly string[]): Awaitable<Entry | undefined>;
+  heads(keys: readonly string[]): Awaitable<(Head | undefined)[]>;
+  /** Gives the new stamp, or `undefined`, having changed nothing, if the entry is not as expected. */
+  swap(key: string, swap: Swap): Awaitable<Stamp | undefined>;
   /** At least the highest `endsAt` with which the key's entry has gone. Many keys share one floor. */
-  floor(key: string): Promise<number>;
-  referrers(key: string): Promise<string[]>;
+  floor(key: string): Awaitable<number>;
+  referrers(key: string): Awaitable<string[]>;
   dirtyKeys(): Promise<string[]>;
   /** Every key that holds a record of the collection, and perhaps some that do not. */
   keys(collection: string): Promise<string[]>;

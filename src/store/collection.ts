@@ -4,7 +4,6 @@ import type { Schema } from '../schema/types.js';
 import { checkLayout, type Definition } from './definition.js';
 import type { Engine } from './engine.js';
 import { checkOptions } from './options.js';
-import { decodeHead } from './head.js';
 import { checkStoreLimit } from './limits.js';
 import { follow } from './live.js';
 import { relayoutAll, relayoutOne, type RelayoutOptions, type RelayoutProgress } from './relayout.js';
@@ -70,8 +69,7 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
   layoutOf(id: Id): Promise<Layout | undefined> {
     return this.#engine.call(async () => {
       const [head] = await this.#engine.storage.heads([this.#definition.keyOf(id)]);
-      const { state, data } = decodeHead(head);
-      return data ? state.layout : undefined;
+      return head?.data ? head.state.layout : undefined;
     });
   }
 
@@ -109,7 +107,7 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
 
     return inOrder(key, async () => {
       const readCount = jobs.reads.take(key);
-      const head = await protocol.write(key, (old) => {
+      const written = await protocol.write(key, (old) => {
         const record = next(old);
         if (record === undefined) return undefined;
         const data = record ? JSON.stringify(record) : '';
@@ -122,8 +120,8 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
           else planner.reset(draft);
         };
       });
-      if (head) await jobs.tidy(key, head);
-      return head !== undefined;
+      if (written) await jobs.tidy(written);
+      return written !== undefined;
     });
   }
 }

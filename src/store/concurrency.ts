@@ -1,15 +1,12 @@
+import { allOf, type Awaitable } from './awaitable.js';
+
 const WIDTH = 128;
-const LARGEST_GROUP = 1024;
 
 /** Maps a limited number of items at a time. It rejects only once nothing is running. */
-export async function mapInWaves<T, R>(items: readonly T[], work: (item: T) => Promise<R>): Promise<R[]> {
+export async function mapInWaves<T, R>(items: readonly T[], work: (item: T) => Awaitable<R>): Promise<R[]> {
+  if (items.length <= WIDTH) return allOf(items.map(work));
   const results: R[] = [];
-  for (const wave of waves(items)) {
-    for (const outcome of await Promise.allSettled(wave.map(work))) {
-      if (outcome.status === 'rejected') throw outcome.reason;
-      results.push(outcome.value);
-    }
-  }
+  for (const wave of waves(items)) results.push(...(await allOf(wave.map(work))));
   return results;
 }
 
@@ -17,34 +14,13 @@ export function* waves<T>(items: readonly T[], width: number = WIDTH): Generator
   for (let start = 0; start < items.length; start += width) yield items.slice(start, start + width);
 }
 
-/** Serves calls in groups, one group at a time: those made while one is being served form the next. */
-export function inGroups<T, R>(serve: (items: T[]) => Promise<R[] | void>): (item: T) => Promise<R> {
-  let open: { items: T[]; results: Promise<R[] | void> } | undefined;
-  let last: Promise<unknown> = Promise.resolve();
-  return (item) => {
-    if (!open || open.items.length === LARGEST_GROUP) {
-      const items: T[] = [];
-      const results = last.then(() => {
-        if (open?.items === items) open = undefined;
-        return serve(items);
-      });
-      open = { items, results };
-      last = results.then(ignore, ignore);
-    }
-    const index = open.items.push(item) - 1;
-    return open.results.then((results) => results?.[index] as R);
-  };
-}
-
-function ignore(): void {}
-
 export type Lock = <T>(key: string, work: () => Promise<T>) => Promise<T>;
 
-/** Runs work on the same key one at a time, in the order of the calls. */
+/** Runs work on the same key one at a time, in the order of the calls, and never within the call. */
 export function keyLock(): Lock {
   const tails = new Map<string, Promise<unknown>>();
   return (key, work) => {
-    const result = tails.get(key)?.then(work) ?? work();
+    const result = (tails.get(key) ?? Promise.resolve()).then(work);
     const release = (): boolean => tails.get(key) === tail && tails.delete(key);
     const tail: Promise<unknown> = result.then(release, release);
     tails.set(key, tail);

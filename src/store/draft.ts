@@ -1,14 +1,13 @@
-import type { Entry, Swap } from './backend.js';
+import type { Entry, ReferrerChange, Slot, Stamp, Swap } from './backend.js';
 import { Copies } from './copies.js';
 import {
   blankState,
-  dataIn,
-  encodeHead,
   type Head,
   isDirty,
+  isSpreading,
   type LinkChange,
+  type Phase,
   type State,
-  stateIn,
 } from './head.js';
 import { collectionOf } from './keys.js';
 
@@ -20,24 +19,19 @@ export class Draft implements Head {
   readonly copies: Copies;
   data: string;
   isWritten = false;
-  private readonly entry: Entry | undefined;
-  private readonly referrers = new Map<string, boolean>();
+  /** The entry that it has become, if all of that is known. */
+  asStored: Entry | undefined = undefined;
+  private readonly expected: Stamp | undefined;
+  private referrers: ReferrerChange[] | undefined = undefined;
 
   /** Without an entry, versions and tokens count up from `floor`. */
   constructor(key: string, entry: Entry | undefined, floor: number = 0) {
-    const state = entry ? stateIn(entry.head) : blankState(floor);
-    state.links = entry?.links ?? 0;
     this.key = key;
-    this.entry = entry;
-    this.before = { state, data: dataIn(entry?.head) };
-    this.state = { ...state };
+    this.expected = entry?.stamp;
+    this.before = entry ?? { state: blankState(floor), data: '' };
+    this.state = { ...this.before.state };
     this.data = this.before.data;
     this.copies = new Copies(entry?.slots, this.state);
-  }
-
-  /** The head as it is now, unaffected by later steps. */
-  snapshot(): Head {
-    return { state: { ...this.state }, data: this.data };
   }
 
   /**
@@ -70,11 +64,20 @@ export class Draft implements Head {
     }
   }
 
+  /** Notes that every referrer has been given this version. Returns `false` if the record has moved on meanwhile. */
+  endSpreading(phase: Phase, version: number): boolean {
+    const { state } = this;
+    if (!isSpreading(phase) || state.phase !== phase || state.version !== version) return false;
+    state.phase = phase === 'filling' ? 'full' : 'none';
+    this.followLayout();
+    return true;
+  }
+
   /** Gives each target a slot, drops the other slots, and notes what the targets must be told. */
   linkTo(targets: ReadonlySet<string>): void {
     const { copies, state } = this;
     const changes: LinkChange[] = [];
-    for (const target of copies.targets()) {
+    for (const target of copies.keys()) {
       if (!targets.has(target)) changes.push([target, copies.get(target)!.token, false]);
     }
     for (const target of targets) {
@@ -85,35 +88,54 @@ export class Draft implements Head {
     }
     if (changes.length === 0) return;
     state.token++;
-    state.linkChanges = [...(state.linkChanges ?? []), ...changes];
+    state.linkChanges = state.linkChanges?.concat(changes) ?? changes;
+  }
+
+  /** Notes that the targets have been told, and takes their copies. Returns the new links that are gone again. */
+  endLinking(told: readonly LinkChange[], slots: readonly Slot[]): LinkChange[] {
+    const { copies, state } = this;
+    if (state.linkChanges === told) state.linkChanges = undefined;
+    else if (state.linkChanges && told.length > 0) {
+      const done = new Set(told.map(String));
+      const left = state.linkChanges.filter((change) => !done.has(String(change)));
+      state.linkChanges = left.length > 0 ? left : undefined;
+    }
+    return told.filter(([target, , isMade], i) => isMade && !copies.offer(target, slots[i]));
   }
 
   setReferrer(member: string, isPresent: boolean): void {
-    this.referrers.set(member, isPresent);
+    (this.referrers ??= []).push([member, isPresent]);
     // A repeated step miscounts here, until the next draft takes the back end's exact count.
     this.state.links = Math.max(0, this.state.links + (isPresent ? 1 : -1));
   }
 
   /** What to store, or `undefined` if nothing has changed. */
-  toSwap(stamp: string): Swap | undefined {
-    const { before, copies, referrers, state } = this;
-    const isSame = !this.isWritten && copies.changes.size === 0 && referrers.size === 0;
-    if (isSame && JSON.stringify(state) === JSON.stringify(before.state)) return undefined;
+  toSwap(): Swap | undefined {
+    const { before, copies, data, expected, referrers, state } = this;
+    if (!this.isWritten && !copies.changes && !referrers && isSame(state, before.state)) return undefined;
     return {
-      expected: this.entry?.stamp,
-      stamp,
-      head: encodeHead(this),
+      expected,
+      state,
+      data,
       slots: copies.changes,
       referrers,
       dirty: isDirty(state) === isDirty(before.state) ? undefined : isDirty(state),
       collection: this.isWritten ? collectionOf(this.key) : undefined,
-      isDeletion: this.isWritten && !this.data,
-      startsAt: this.entry ? undefined : before.state.version,
-      endsAt: this.data || isDirty(state) ? undefined : Math.max(state.version, state.token),
+      isDeletion: this.isWritten && !data,
+      startsAt: expected === undefined ? before.state.version : undefined,
+      endsAt: data || isDirty(state) ? undefined : Math.max(state.version, state.token),
     };
   }
 
-  private isUnlinked(): boolean {
-    return this.before.state.links === 0 && this.referrers.size === 0;
+  storedAs(stamp: Stamp): void {
+    if (!this.referrers) this.asStored = { stamp, state: this.state, data: this.data, slots: this.copies };
   }
+
+  private isUnlinked(): boolean {
+    return this.before.state.links === 0 && !this.referrers;
+  }
+}
+
+function isSame(state: State, other: State): boolean {
+  return (Object.keys(state) as (keyof State)[]).every((field) => state[field] === other[field]);
 }

@@ -1,10 +1,23 @@
 import { Subject } from 'rxjs';
-import type { Storage } from './backend.js';
+import { after, type Awaitable } from './awaitable.js';
+import type { Entry, Storage } from './backend.js';
 import { Draft } from './draft.js';
 
+/** It runs again after a conflict, so it may change only the draft, and may throw only before it has. */
+type Apply<T> = (draft: Draft) => T;
+
+export interface Hints {
+  /** The step uses no slots but these. */
+  readonly slots?: readonly string[];
+  /** The draft of the caller's last step on this key. If nobody has changed the key since, that spares a read. */
+  readonly last?: Draft;
+}
+
+export const NO_SLOTS: Hints = { slots: [] };
+
 interface Step {
-  readonly apply: (draft: Draft) => unknown;
-  readonly slots: readonly string[] | undefined;
+  readonly apply: Apply<unknown>;
+  readonly slots: Hints['slots'];
   readonly resolve: (result: never) => void;
   readonly reject: (error: unknown) => void;
 }
@@ -12,20 +25,13 @@ interface Step {
 const EAGER_ATTEMPTS = 4;
 const LONGEST_PAUSE = 50;
 
-/** Stamps that no other process makes. */
-export function stamps(): () => string {
-  const origin = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-  let count = 0;
-  return () => `${origin}.${(count++).toString(36)}`;
-}
-
 /** Atomic changes to single keys, by compare-and-swap. Changes that wait for the same key share one swap. */
 export class Entries {
   /** Each draft that this process has stored. */
   readonly stored: Subject<Draft> = new Subject();
   private readonly storage: Storage;
+  /** For each key that is being changed, the steps that come next. */
   private readonly waiting = new Map<string, Step[]>();
-  private readonly nextStamp = stamps();
   /**
    * Where new entries start to count. A late step must not mistake a record for an earlier one with the same key, so
    * the back end refuses a start below the end of one that it has removed.
@@ -36,16 +42,19 @@ export class Entries {
     this.storage = storage;
   }
 
-  /**
-   * `apply` runs again after a conflict, so it may change only the draft, and may throw only before it has.
-   * With `slots`, it promises to use no others.
-   */
-  change<T>(key: string, apply: (draft: Draft) => T, slots?: readonly string[]): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const steps = this.waiting.get(key);
-      if (steps) steps.push({ apply, slots, resolve, reject });
-      else void this.drain(key, [{ apply, slots, resolve, reject }]);
-    });
+  /** A failure is always a rejection. */
+  change<T>(key: string, apply: Apply<T>, { slots, last }: Hints = {}): Awaitable<T> {
+    const steps = this.waiting.get(key);
+    if (steps) return new Promise((resolve, reject) => steps.push({ apply, slots, resolve, reject }));
+    try {
+      const outcome = last?.asStored
+        ? this.swap(key, last.asStored, apply, slots, 0)
+        : this.commit(key, apply, slots, 1);
+      if (outcome instanceof Promise) this.queueBehind(key, outcome);
+      return outcome;
+    } catch (error) {
+      return Promise.reject(error);
+    }
   }
 
   /** Whether a change to the key is under way in this process. */
@@ -53,36 +62,58 @@ export class Entries {
     return this.waiting.has(key);
   }
 
-  private async drain(key: string, queue: Step[]): Promise<void> {
-    this.waiting.set(key, queue);
-    while (queue.length > 0) {
-      const steps = queue.splice(0);
-      try {
-        await this.commit(key, steps);
-      } catch (error) {
-        for (const step of steps) step.reject(error);
-      }
-    }
-    this.waiting.delete(key);
+  private queueBehind(key: string, running: Promise<unknown>): void {
+    const steps: Step[] = [];
+    const next = (): void => {
+      if (steps.length === 0) this.waiting.delete(key);
+      else this.queueBehind(key, this.commitTogether(key, steps));
+    };
+    this.waiting.set(key, steps);
+    running.then(next, next);
   }
 
-  private async commit(key: string, steps: readonly Step[]): Promise<void> {
+  private async commitTogether(key: string, steps: readonly Step[]): Promise<void> {
     const only = steps.every((step) => step.slots) ? steps.flatMap((step) => step.slots!) : undefined;
-    for (let attempt = 1; ; attempt++) {
-      const entry = await this.storage.entry(key, only);
-      const draft = new Draft(key, entry, this.floor);
-      const replies = steps.map((step) => replyTo(step, draft));
-      const swap = draft.toSwap(this.nextStamp());
-      this.raiseFloor(swap?.endsAt ?? 0);
-      if (!swap || (await this.storage.swap(key, swap))) {
-        if (swap) this.stored.next(draft);
-        return replies.forEach((reply) => reply());
-      }
-      if (!entry) this.raiseFloor(await this.storage.floor(key));
-      if (attempt >= EAGER_ATTEMPTS) {
-        await new Promise((wake) => setTimeout(wake, Math.random() * Math.min(attempt, LONGEST_PAUSE)));
-      }
+    try {
+      const replies = await this.commit(key, (draft) => steps.map((step) => replyTo(step, draft)), only, 1);
+      for (const reply of replies) reply();
+    } catch (error) {
+      for (const step of steps) step.reject(error);
     }
+  }
+
+  private commit<T>(key: string, apply: Apply<T>, only: Hints['slots'], reads: number): Awaitable<T> {
+    return after(this.storage.entry(key, only), (entry) => this.swap(key, entry, apply, only, reads));
+  }
+
+  /** `reads` counts the attempts that read the entry. With none, it is only remembered. */
+  private swap<T>(
+    key: string,
+    entry: Entry | undefined,
+    apply: Apply<T>,
+    only: Hints['slots'],
+    reads: number,
+  ): Awaitable<T> {
+    const draft = new Draft(key, entry, this.floor);
+    const result = apply(draft);
+    const swap = draft.toSwap();
+    // Only a swap can show that a remembered entry is still current.
+    if (!swap) return reads > 0 ? result : this.commit(key, apply, only, 1);
+    this.raiseFloor(swap.endsAt ?? 0);
+    return after(this.storage.swap(key, swap), (stamp) => {
+      if (stamp === undefined) {
+        return this.recover(key, entry, reads).then(() => this.commit(key, apply, only, reads + 1));
+      }
+      if (!only) draft.storedAs(stamp);
+      this.stored.next(draft);
+      return result;
+    });
+  }
+
+  private async recover(key: string, entry: Entry | undefined, conflicts: number): Promise<void> {
+    if (!entry) this.raiseFloor(await this.storage.floor(key));
+    if (conflicts < EAGER_ATTEMPTS) return;
+    await new Promise((wake) => setTimeout(wake, Math.random() * Math.min(conflicts, LONGEST_PAUSE)));
   }
 
   private raiseFloor(floor: number): void {

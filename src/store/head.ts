@@ -42,28 +42,27 @@ export interface Head {
   readonly data: string;
 }
 
-export function encodeHead({ state, data }: Head): string {
-  return [JSON.stringify(state), data].join('\t');
-}
-
-/** The state of a key that has no entry. */
+/** The state of a key that has no entry. It names every field, so that all states have one shape. */
 export function blankState(floor: number): State {
-  return { version: floor, token: floor, phase: 'none', layout: 'reference', links: 0, held: 0 };
+  return {
+    version: floor,
+    token: floor,
+    phase: 'none',
+    layout: 'reference',
+    pin: undefined,
+    links: 0,
+    held: 0,
+    counts: undefined,
+    review: undefined,
+    linkChanges: undefined,
+  };
 }
 
-export function stateIn(head: string | undefined): State {
-  return head === undefined ? blankState(0) : (JSON.parse(head.slice(0, head.indexOf('\t'))) as State);
-}
-
-export function dataIn(head: string | undefined): string {
-  return head === undefined ? '' : head.slice(head.indexOf('\t') + 1);
-}
-
-export function decodeHead(head: string | undefined): Head {
-  return { state: stateIn(head), data: dataIn(head) };
+export function isSpreading(phase: Phase): boolean {
+  return phase === 'filling' || phase === 'clearing';
 }
 
 /** Whether work is outstanding. The back end lists such keys, so that no crash loses it. */
 export function isDirty({ phase, review, linkChanges }: State): boolean {
-  return phase === 'filling' || phase === 'clearing' || review === true || linkChanges !== undefined;
+  return isSpreading(phase) || review === true || linkChanges !== undefined;
 }

@@ -1,7 +1,7 @@
 import type { Host, JobQueue, Storage } from './backend.js';
 import { InFlight, mapInWaves, type Timer, unref, waves } from './concurrency.js';
-import type { Entries } from './entries.js';
-import type { Head } from './head.js';
+import type { Draft } from './draft.js';
+import { type Entries, NO_SLOTS } from './entries.js';
 import type { Planner } from './planner.js';
 import type { Protocol } from './protocol.js';
 import { ReadCounter } from './read-counter.js';
@@ -48,10 +48,10 @@ export class Jobs {
   }
 
   /** Finishes a write. Its data is stored, so a failure here is a job's to mend and not the caller's. */
-  tidy(key: string, head: Head): Promise<void> {
-    return this.parts.protocol.finish(key, head).catch((error: unknown) => {
+  tidy(written: Draft): Promise<void> {
+    return this.parts.protocol.finish(written).catch((error: unknown) => {
       this.report(error);
-      this.detach(this.queue.add(key));
+      this.detach(this.queue.add(written.key));
     });
   }
 
@@ -78,19 +78,19 @@ export class Jobs {
   private async run(key: string): Promise<void> {
     const { entries, planner, protocol } = this.parts;
     const reads = this.reads.take(key);
-    const head = await entries.change(
+    const decided = await entries.change(
       key,
       (draft) => {
         planner.addReads(draft, reads);
         planner.decide(draft);
-        return draft.snapshot();
+        return draft;
       },
-      [],
+      NO_SLOTS,
     );
-    await protocol.finish(key, head);
+    await protocol.finish(decided);
   }
 
-  private storeReads(key: string, reads: number): Promise<void> {
+  private async storeReads(key: string, reads: number): Promise<void> {
     const { entries, planner } = this.parts;
     return entries.change(
       key,
@@ -99,7 +99,7 @@ export class Jobs {
         planner.addReads(draft, reads);
         planner.flag(draft);
       },
-      [],
+      NO_SLOTS,
     );
   }
 

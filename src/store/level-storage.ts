@@ -1,9 +1,11 @@
 import type { Entry, Host, Storage, Swap } from './backend.js';
-import { inGroups } from './concurrency.js';
 import { KEYS_PER_COPY } from './embedded.js';
-import { decodeEntry, DIRTY, ENTRY, FLOOR, headIn, referrersOf } from './level-format.js';
+import { inGroups } from './groups.js';
+import type { Head } from './head.js';
+import { decodeEntry, decodeHead, DIRTY, ENTRY, FLOOR, referrersOf } from './level-format.js';
 import { type Sharing, sharingOf } from './level-sharing.js';
-import { type Batches, type KeyedSwap, swapAll } from './level-swaps.js';
+import { type Batches, type StampedSwap, swapAll } from './level-swaps.js';
+import { stamps } from './text-format.js';
 import { timerQueue } from './timer-queue.js';
 
 /** Any database of the `abstract-level` family. Spelt out so that the types need none installed. */
@@ -34,8 +36,9 @@ class LevelStorage implements Storage {
   private readonly host: Host;
   private readonly owned: LevelDatabase;
   private readonly sharing: Sharing;
+  private readonly nextStamp = stamps();
   private readonly read = inGroups((keys: string[]) => this.db.getMany(keys));
-  private readonly write = inGroups((swaps: KeyedSwap[]) =>
+  private readonly write = inGroups((swaps: StampedSwap[]) =>
     this.sharing.alone(() => swapAll(this.db, swaps, this.host.stats)),
   );
 
@@ -48,20 +51,21 @@ class LevelStorage implements Storage {
     this.queue = timerQueue(host);
   }
 
-  async entry(key: string): Promise<Entry | undefined> {
+  async entry(key: string, only?: readonly string[]): Promise<Entry | undefined> {
     this.host.stats.keysRead++;
-    return decodeEntry(await this.read(ENTRY + key));
+    return decodeEntry(await this.read(ENTRY + key), only?.length !== 0);
   }
 
-  async heads(keys: readonly string[]): Promise<(string | undefined)[]> {
+  async heads(keys: readonly string[]): Promise<(Head | undefined)[]> {
     this.host.stats.keysRead += keys.length;
-    return (await this.db.getMany(keys.map((key) => ENTRY + key))).map(headIn);
+    return (await this.db.getMany(keys.map((key) => ENTRY + key))).map(decodeHead);
   }
 
-  async swap(key: string, swap: Swap): Promise<boolean> {
-    const isSwapped = await this.write([key, swap]);
-    if (isSwapped && swap.collection) this.sharing.announce(key, this.host);
-    return isSwapped;
+  async swap(key: string, swap: Swap): Promise<string | undefined> {
+    const stamp = this.nextStamp();
+    if (!(await this.write([key, swap, stamp]))) return undefined;
+    if (swap.collection) this.sharing.announce(key, this.host);
+    return stamp;
   }
 
   async floor(): Promise<number> {

@@ -1,9 +1,8 @@
 import type { Stats, Swap } from './backend.js';
-import { applyChanges } from './copies.js';
 import { isExpected } from './embedded.js';
-import { decodeEntry, DIRTY, encodeEntry, ENTRY, FLOOR, referrersOf } from './level-format.js';
+import { DIRTY, encodeEntry, ENTRY, FLOOR, linesIn, referrersOf } from './level-format.js';
 
-export type KeyedSwap = readonly [key: string, swap: Swap];
+export type StampedSwap = readonly [key: string, swap: Swap, stamp: string];
 
 interface Batch {
   readonly length: number;
@@ -19,9 +18,9 @@ export interface Batches {
 }
 
 /** Makes many swaps with one read and one write, and tells which were made. The caller keeps other writers out. */
-export async function swapAll(db: Batches, swaps: readonly KeyedSwap[], stats: Stats): Promise<boolean[]> {
-  const members = swaps.flatMap(([key, { referrers }]) =>
-    Array.from(referrers?.keys() ?? [], (member) => referrersOf(key) + member),
+export async function swapAll(db: Batches, swaps: readonly StampedSwap[], stats: Stats): Promise<boolean[]> {
+  const members = swaps.flatMap(
+    ([key, { referrers }]) => referrers?.map(([member]) => referrersOf(key) + member) ?? [],
   );
   const keys = [FLOOR, ...swaps.map(([key]) => ENTRY + key), ...members];
   const stored = new Map((await db.getMany(keys)).map((value, i) => [keys[i], value]));
@@ -32,23 +31,22 @@ export async function swapAll(db: Batches, swaps: readonly KeyedSwap[], stats: S
   const swapped = new Set<string>();
   let [newFloor, sync] = [floor, false];
 
-  const outcomes = swaps.map(([key, swap]) => {
-    const old = decodeEntry(stored.get(ENTRY + key));
-    if (swapped.has(key) || !isExpected(swap, old, floor)) {
-      stats.keysRead += 1 + (swap.referrers?.size ?? 0);
+  const outcomes = swaps.map(([key, swap, stamp]) => {
+    const old = linesIn(stored.get(ENTRY + key));
+    if (swapped.has(key) || !isExpected(swap, old?.stamp, floor)) {
+      stats.keysRead += 1 + (swap.referrers?.length ?? 0);
       return false;
     }
     let links = old?.links ?? 0;
-    swap.referrers?.forEach((isPresent, member) => {
+    swap.referrers?.forEach(([member, isPresent]) => {
       const name = referrersOf(key) + member;
       links += Number(isPresent) - Number(stored.get(name) !== undefined);
+      stored.set(name, isPresent ? '' : undefined);
       mark(name, isPresent);
     });
     if (swap.dirty !== undefined) mark(DIRTY + key, swap.dirty);
     if (links > 0 || swap.endsAt === undefined) {
-      const slots = old?.slots ?? new Map<string, string>();
-      applyChanges(slots, swap.slots);
-      batch.put(ENTRY + key, encodeEntry({ stamp: swap.stamp, links, head: swap.head, slots }));
+      batch.put(ENTRY + key, encodeEntry(stamp, links, swap, old?.slots ?? ''));
     } else {
       batch.del(ENTRY + key);
       newFloor = Math.max(newFloor, swap.endsAt);

@@ -1,9 +1,10 @@
 import { Table } from '../query/table.js';
 import type { Schema } from '../schema/types.js';
-import { inGroups, waves } from './concurrency.js';
+import { mapInWaves, waves } from './concurrency.js';
 import type { Definition } from './definition.js';
 import type { Engine } from './engine.js';
-import { dataIn } from './head.js';
+import { NO_SLOTS } from './entries.js';
+import { inGroups } from './groups.js';
 import { collectionOf } from './keys.js';
 import { Mirror } from './mirror.js';
 
@@ -28,11 +29,11 @@ export async function follow<S extends Schema>(
     const doubtful: string[] = [];
     keys.forEach((key, i) => {
       if (overtaken.has(key) || entries.isChanging(key)) doubtful.push(key);
-      else mirror.offer(key, dataIn(heads[i]));
+      else mirror.offer(key, heads[i]?.data ?? '');
     });
     // A read that overlaps a write could be the older or the newer, so it is made again in its turn.
-    await Promise.all(
-      doubtful.map((key) => entries.change(key, ({ before }) => mirror.offer(key, before.data), [])),
+    await mapInWaves(doubtful, (key) =>
+      entries.change(key, ({ before }) => mirror.offer(key, before.data), NO_SLOTS),
     );
   }
 

@@ -1,7 +1,6 @@
 import { fail, show } from '../schema/errors.js';
 import type { Storage } from './backend.js';
 import type { Definitions } from './definition.js';
-import { stamps } from './entries.js';
 import type { StoreSchemas } from './types.js';
 
 /** The version of the stored format. Raise it only together with code that still opens every earlier one. */
@@ -16,9 +15,9 @@ interface Manifest {
   readonly schemas: StoreSchemas;
 }
 
-function schemasIn(head: string | undefined): StoreSchemas | undefined {
-  if (head === undefined) return undefined;
-  const { format, schemas } = JSON.parse(head) as Manifest;
+function schemasIn(data: string | undefined): StoreSchemas | undefined {
+  if (data === undefined) return undefined;
+  const { format, schemas } = JSON.parse(data) as Manifest;
   if (format === FORMAT) return schemas;
   return fail(
     'UNSUPPORTED_VERSION',
@@ -27,14 +26,14 @@ function schemasIn(head: string | undefined): StoreSchemas | undefined {
 }
 
 export async function storedSchemas(storage: Storage): Promise<StoreSchemas | undefined> {
-  return schemasIn((await storage.entry(KEY))?.head);
+  return schemasIn((await storage.entry(KEY))?.data);
 }
 
 /** Checks that the store can be opened with these collections, and records them. */
 export async function recordSchemas(storage: Storage, definitions: Definitions): Promise<void> {
   for (;;) {
     const entry = await storage.entry(KEY);
-    const schemas = new Map(Object.entries(schemasIn(entry?.head) ?? {}));
+    const schemas = new Map(Object.entries(schemasIn(entry?.data) ?? {}));
     for (const { name, key, schema } of definitions.values()) {
       const stored = schemas.get(name)?.key ?? key;
       if (stored !== key) {
@@ -45,8 +44,8 @@ export async function recordSchemas(storage: Storage, definitions: Definitions):
       }
       schemas.set(name, schema);
     }
-    const head = JSON.stringify({ format: FORMAT, schemas: Object.fromEntries(schemas) } satisfies Manifest);
-    if (head === entry?.head) return;
-    if (await storage.swap(KEY, { expected: entry?.stamp, stamp: stamps()(), head })) return;
+    const data = JSON.stringify({ format: FORMAT, schemas: Object.fromEntries(schemas) } satisfies Manifest);
+    if (data === entry?.data) return;
+    if ((await storage.swap(KEY, { expected: entry?.stamp, state: undefined, data })) !== undefined) return;
   }
 }

@@ -1,16 +1,19 @@
-import type { Entry, Stats, Storage, StoreBackend, Swap } from './backend.js';
-import { applyChanges } from './copies.js';
+import type { Entry, Slot, Stats, Storage, StoreBackend, Swap } from './backend.js';
 import { isExpected, KEYS_PER_COPY } from './embedded.js';
+import { blankState } from './head.js';
 import { timerQueue } from './timer-queue.js';
 import { Watchers } from './watchers.js';
 
-/** Each swap makes a new one, and hands on the two collections, which change in place. */
+/**
+ * Each swap makes a new one, and hands on the two collections, which change in place. Nothing is encoded, so a copy
+ * is the very string that its target holds.
+ */
 interface Kept extends Entry {
-  readonly slots: Map<string, string>;
+  readonly slots: Map<string, Slot>;
   readonly referrers: Set<string> | undefined;
 }
 
-const NO_SLOTS = new Map<string, string>();
+const EMPTY = new Map<string, Slot>();
 
 /** Keeps records in this process, for as long as the returned back end is. Several stores may share it. */
 export function memory(): StoreBackend {
@@ -18,53 +21,57 @@ export function memory(): StoreBackend {
   const dirty = new Set<string>();
   const watchers = new Watchers();
   let floor = 0;
+  let stamp = 0;
 
   function store(key: string, old: Kept | undefined, swap: Swap, stats: Stats): void {
-    let { slots = NO_SLOTS, referrers } = old ?? {};
-    if (swap.slots?.size) applyChanges((slots = slots === NO_SLOTS ? new Map() : slots), swap.slots);
-    swap.referrers?.forEach((isPresent, member) => include((referrers ??= new Set()), member, isPresent));
-    if (swap.dirty !== undefined) include(dirty, key, swap.dirty);
-    stats.keysWritten += 1 + Number(Boolean(swap.referrers?.size)) + Number(swap.dirty !== undefined);
+    let slots = old?.slots ?? EMPTY;
+    let referrers = old?.referrers;
+    if (swap.slots && slots === EMPTY) slots = new Map();
+    swap.slots?.forEach((slot, target) => (slot ? slots.set(target, slot) : slots.delete(target)));
+    swap.referrers?.forEach(([member, isPresent]) => include((referrers ??= new Set()), member, isPresent));
 
     const links = referrers?.size ?? 0;
-    if (links > 0 || swap.endsAt === undefined) {
-      entries.set(key, { stamp: swap.stamp, links, head: swap.head, slots, referrers });
+    const { state = blankState(0), data, endsAt } = swap;
+    stamp++;
+    if (links > 0 || endsAt === undefined) {
+      entries.set(key, {
+        stamp,
+        state: state.links === links ? state : { ...state, links },
+        data,
+        slots,
+        referrers,
+      });
     } else {
       entries.delete(key);
-      floor = Math.max(floor, swap.endsAt);
+      floor = Math.max(floor, endsAt);
     }
+    if (swap.dirty !== undefined) include(dirty, key, swap.dirty);
+    stats.keysWritten += 1 + Number(swap.referrers !== undefined) + Number(swap.dirty !== undefined);
   }
 
   return {
     async open(host): Promise<Storage> {
-      const read = <T>(count: number, result: T): Promise<T> => {
+      const read = <T>(count: number, result: T): T => {
         host.stats.keysRead += count;
-        return Promise.resolve(result);
+        return result;
       };
       return {
         copyCost: KEYS_PER_COPY,
         entry: (key) => read(1, entries.get(key)),
-        heads: (keys) =>
-          read(
-            keys.length,
-            keys.map((key) => entries.get(key)?.head),
-          ),
-        floor: () => read(0, floor),
+        heads: (keys) => keys.map((key) => read(1, entries.get(key))),
+        floor: () => floor,
         referrers: (key) => read(1, [...(entries.get(key)?.referrers ?? [])]),
-        dirtyKeys: () => read(1, [...dirty]),
-        keys(collection) {
+        dirtyKeys: async () => read(1, [...dirty]),
+        async keys(collection) {
           const prefix = `${collection}:`;
-          return read(
-            entries.size,
-            [...entries.keys()].filter((key) => key.startsWith(prefix)),
-          );
+          return read(entries.size, [...entries.keys()]).filter((key) => key.startsWith(prefix));
         },
         swap(key, swap) {
           const old = entries.get(key);
-          if (!isExpected(swap, old, floor)) return read(1, false);
+          if (!isExpected(swap, old?.stamp, floor)) return read(1, undefined);
           store(key, old, swap, host.stats);
           if (swap.collection) watchers.tell(key, host);
-          return Promise.resolve(true);
+          return stamp;
         },
         watch: watchers.watchFor(host),
         queue: timerQueue(host),

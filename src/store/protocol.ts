@@ -1,9 +1,9 @@
-import type { Storage } from './backend.js';
+import { after, allOf, type Awaitable } from './awaitable.js';
+import type { Slot, Storage } from './backend.js';
 import { mapInWaves } from './concurrency.js';
-import type { Slot } from './copies.js';
 import type { Draft } from './draft.js';
-import type { Entries } from './entries.js';
-import { type Head, type LinkChange, stateIn } from './head.js';
+import { type Entries, NO_SLOTS } from './entries.js';
+import { isSpreading, type LinkChange } from './head.js';
 import type { Planner } from './planner.js';
 
 /**
@@ -23,86 +23,82 @@ export class Protocol {
 
   /**
    * Changes a record's data once it has no copies. `prepare` sees the data and returns the change, or `undefined`
-   * to make none. The caller passes the resulting head to `finish`.
+   * to make none. The caller passes the resulting draft to `finish`.
    */
   async write(
     key: string,
     prepare: (data: string) => ((draft: Draft) => void) | undefined,
-  ): Promise<Head | undefined> {
+  ): Promise<Draft | undefined> {
     let cleared: number | undefined;
+    let last: Draft | undefined;
+    const attempt = (draft: Draft): { draft: Draft; toClear?: number } | undefined => {
+      const change = prepare(draft.data);
+      if (!change) return undefined;
+      if (!draft.withdraw(cleared)) return { draft, toClear: draft.state.version };
+      change(draft);
+      return { draft, toClear: undefined };
+    };
     for (;;) {
-      const outcome = await this.entries.change(key, (draft) => {
-        const change = prepare(draft.data);
-        if (!change) return undefined;
-        if (!draft.withdraw(cleared)) return draft.state.version;
-        change(draft);
-        return draft.snapshot();
-      });
-      if (typeof outcome !== 'number') return outcome;
-      await this.spread(key, outcome, '');
-      cleared = outcome;
+      const outcome = await this.entries.change(key, attempt, { last });
+      if (outcome?.toClear === undefined) return outcome?.draft;
+      await this.spread(key, outcome.toClear, '');
+      cleared = outcome.toClear;
+      last = outcome.draft;
     }
   }
 
-  /** Does the work that this head has outstanding. What a later change has started is that change's to finish. */
-  async finish(key: string, head: Head): Promise<void> {
-    const { version, phase, linkChanges } = head.state;
-    if (linkChanges) await this.relink(key, linkChanges);
-    if (phase !== 'clearing' && phase !== 'filling') return;
+  /** Does the work that a stored draft has outstanding. What a later change has started is that change's to finish. */
+  async finish(last: Draft): Promise<void> {
+    const { key, data, state } = last;
+    const { version, phase, linkChanges = [] } = state;
+    if (linkChanges.length === 0 && !isSpreading(phase)) return;
 
-    await this.spread(key, version, phase === 'filling' ? head.data : '');
-    const next = await this.entries.change(
-      key,
-      (draft) => {
-        if (draft.state.version !== version || draft.state.phase !== phase) return undefined;
-        if (phase === 'filling') draft.state.phase = 'full';
-        else draft.withdraw(version);
-        draft.followLayout();
-        return draft.snapshot();
-      },
-      [],
-    );
-    if (next?.state.phase === 'filling') await this.finish(key, next);
+    const [slots] = await allOf<[Slot[], unknown]>([
+      mapInWaves(linkChanges, (change) => this.register(key, change)),
+      isSpreading(phase) && this.spread(key, version, phase === 'filling' ? data : ''),
+    ]);
+    const conclude = (draft: Draft) => ({
+      overtaken: draft.endLinking(linkChanges, slots),
+      next: draft.endSpreading(phase, version) ? draft : undefined,
+    });
+    const hints = { slots: linkChanges.map(([target]) => target), last };
+    const { overtaken, next } = await this.entries.change(key, conclude, hints);
+    // These links were dropped meanwhile, perhaps before their targets had heard of them.
+    if (overtaken.length > 0)
+      await mapInWaves(overtaken, ([target, token]) => this.register(key, [target, token, false]));
+    if (next?.state.phase === 'filling') await this.finish(next);
   }
 
   /** Puts this version's copy, or with `''` none, in every referrer. */
   private async spread(key: string, version: number, data: string): Promise<void> {
     const members = await this.storage.referrers(key);
     // A referrer that registered after this version was withdrawn has nothing to keep out its copy.
-    if (data && stateIn((await this.storage.heads([key]))[0]).version !== version) return;
-    await mapInWaves(members, async (member) => {
-      const [token, referrer] = member.split('\t');
-      const slot = { token: Number(token), version, data };
-      const isLinked = await this.entries.change(referrer, (draft) => draft.copies.offer(key, slot), [key]);
-      if (!isLinked) await this.register(referrer, [key, slot.token, false]);
+    if (data && (await this.storage.heads([key]))[0]?.state.version !== version) return;
+    const hints = { slots: [key] };
+    await mapInWaves(members, (member) => {
+      const tab = member.indexOf('\t');
+      const referrer = member.slice(tab + 1);
+      const slot = { token: Number(member.slice(0, tab)), version, data };
+      return after(
+        this.entries.change(referrer, (draft) => draft.copies.offer(key, slot), hints),
+        (isLinked): unknown => isLinked || this.register(referrer, [key, slot.token, false]),
+      );
     });
-  }
-
-  /** Tells the targets of a record's new and dropped links, and takes their copies. */
-  private async relink(key: string, changes: readonly LinkChange[]): Promise<void> {
-    const slots = await mapInWaves(changes, (change) => this.register(key, change));
-    const done = new Set(changes.map(String));
-    const overtaken = await this.entries.change(key, ({ state, copies }) => {
-      const left = state.linkChanges?.filter((change) => !done.has(String(change)));
-      state.linkChanges = left?.length ? left : undefined;
-      return changes.filter(([target, , isMade], i) => isMade && !copies.offer(target, slots[i]));
-    });
-    // These links were dropped meanwhile, perhaps before their targets had heard of them.
-    await mapInWaves(overtaken, ([target, token]) => this.register(key, [target, token, false]));
   }
 
   /** Registering and reading are one step, so whoever withdraws this copy will find the referrer. */
-  private register(referrer: string, [target, token, isMade]: LinkChange): Promise<Slot> {
+  private register(referrer: string, [target, token, isMade]: LinkChange): Awaitable<Slot> {
     return this.entries.change(
       target,
       (draft) => {
+        // A template would keep its parts alive in memory.
         draft.setReferrer([token, referrer].join('\t'), isMade);
         this.planner.flag(draft);
         const { phase, version } = draft.state;
         const mayCopy = phase === 'filling' || phase === 'full';
         return mayCopy ? { token, version, data: draft.data } : { token, version: 0, data: '' };
       },
-      [],
+      NO_SLOTS,
     );
   }
 }

@@ -1,4 +1,4 @@
-import { decodeHead } from './head.js';
+import type { Head } from './head.js';
 import type { Planner } from './planner.js';
 
 interface Tally {
@@ -32,11 +32,10 @@ export class ReadCounter {
     if (tally.version !== version && tally.reads >= STORE_COPY_READS) this.store(key, this.take(key));
   }
 
-  fetched(key: string, text: string): void {
+  fetched(key: string, head: Head): void {
     const { planner } = this;
     const { reads } = this.add(key);
     if (reads % ASK_EVERY !== 0) return;
-    const head = decodeHead(text);
     if (planner.ruleFor(key, head)) return;
     const planned = head.state.review ? planner.advise(head) : head.state.layout;
     if (reads >= STORE_FETCHES || planner.advise(head, reads) !== planned) this.store(key, this.take(key));

@@ -43,12 +43,12 @@ export function relayoutOne(
     draft.linkTo(definition.targetsOf(JSON.parse(draft.data) as StoredRecord, draft.data));
     planner.pin(draft, layout);
     planner.decide(draft);
-    return { isConverted: draft.state.layout !== old, head: draft.snapshot() };
+    return { isConverted: draft.state.layout !== old, draft };
   };
   return engine.inOrder(key, async () => {
     if (dryRun) return convert(new Draft(key, await storage.entry(key)))?.isConverted;
     const outcome = await entries.change(key, convert);
-    if (outcome) await protocol.finish(key, outcome.head);
+    if (outcome) await protocol.finish(outcome.draft);
     return outcome?.isConverted;
   });
 }

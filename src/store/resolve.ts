@@ -1,7 +1,5 @@
-import { decodeSlot } from './copies.js';
 import { type Definition, idsIn } from './definition.js';
 import type { Engine } from './engine.js';
-import { dataIn } from './head.js';
 import { keyOf } from './keys.js';
 import type { StoredRecord } from './types.js';
 
@@ -14,8 +12,8 @@ export async function resolve(
   const { storage, parser, definitions } = engine;
   const { reads } = engine.jobs;
   const entry = await storage.entry(key);
-  const data = dataIn(entry?.head);
-  if (!entry || !data) return undefined;
+  if (!entry?.data) return undefined;
+  const { data, slots } = entry;
 
   const record = JSON.parse(data) as StoredRecord;
   /** The targets without a copy, and whether a copy would have spared the read. */
@@ -27,8 +25,7 @@ export async function resolve(
       const targets = idsIn(record, link).map((id) => keyOf(link.to, id));
       const texts = targets.map((target) => {
         if (target === key) return data;
-        const stored = entry.slots.get(target);
-        const slot = stored === undefined ? undefined : decodeSlot(stored);
+        const slot = slots.get(target);
         if (!slot?.data) uncopied.set(target, isCounted && slot !== undefined);
         else if (isCounted) reads.copied(target, slot.version);
         return slot?.data;
@@ -40,8 +37,9 @@ export async function resolve(
   if (uncopied.size > 0) {
     const keys = [...uncopied.keys()];
     (await storage.heads(keys)).forEach((head, i) => {
-      fetched.set(keys[i], dataIn(head));
-      if (head && uncopied.get(keys[i])) reads.fetched(keys[i], head);
+      if (!head) return;
+      fetched.set(keys[i], head.data);
+      if (uncopied.get(keys[i])) reads.fetched(keys[i], head);
     });
   }
 

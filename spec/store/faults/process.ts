@@ -44,9 +44,9 @@ async function work() {
         const swap = storage.swap.bind(storage);
         storage.swap = async (key, change) => {
           if (change.slots?.size && ++swaps > 20) return new Promise(() => {});
-          const isSwapped = await swap(key, change);
+          const stamp = await swap(key, change);
           if (change.slots?.size) void send('copying');
-          return isSwapped;
+          return stamp;
         };
         return storage;
       },

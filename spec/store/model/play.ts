@@ -108,7 +108,10 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
     for (const id of IDS) {
       const links = linksTo(oracle, id);
       // An id with neither a record nor a link leaves nothing behind.
-      same((await storage.entry(`users:"${id}"`))?.links, links || oracle.users.has(id) ? links : undefined);
+      same(
+        (await storage.entry(`users:"${id}"`))?.state.links,
+        links || oracle.users.has(id) ? links : undefined,
+      );
     }
   }
   same(errors.map(String), []);

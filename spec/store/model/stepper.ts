@@ -17,7 +17,7 @@ export class Stepper {
 
   /** `onWrite` is called at the step that stores a record's data. */
   gate(backend: StoreBackend, process: number, onWrite: () => void): StoreBackend {
-    const hold = <T>(call: () => Promise<T>) =>
+    const hold = <T>(call: () => T | Promise<T>) =>
       this.isHolding
         ? new Promise<T>((resolve) => this.waiting.push({ process, run: async () => resolve(await call()) }))
         : call();
@@ -25,17 +25,18 @@ export class Stepper {
       async open(host) {
         const storage = await backend.open(host);
         const swap = async (key: string, change: Swap) => {
-          const isSwapped = await storage.swap(key, change);
-          if (isSwapped && change.collection) onWrite();
-          return isSwapped;
+          const stamp = await storage.swap(key, change);
+          if (stamp && change.collection) onWrite();
+          return stamp;
         };
         return {
           ...storage,
           entry: (key, only) =>
             hold(async () => {
               const entry = await storage.entry(key);
-              const asked = [...(entry?.slots ?? [])].filter(([target]) => only?.includes(target) ?? true);
-              return entry && { ...entry, slots: new Map(asked) };
+              if (!entry) return undefined;
+              const asked = [...entry.slots.keys()].filter((target) => only?.includes(target) ?? true);
+              return { ...entry, slots: new Map(asked.map((target) => [target, entry.slots.get(target)!])) };
             }),
           // As on a cluster, the keys of one read are not read at one moment.
           heads: (keys) => Promise.all(keys.map((key) => hold(async () => (await storage.heads([key]))[0]))),
