@@ -13,7 +13,7 @@ type Operator = keyof typeof KINDS;
 
 const isOffNode = (node: Node): boolean => node.isOff;
 
-/** The words that the operands changed. */
+/** The words that any of several operands changed. */
 let dirty: Int32Array = new Int32Array(0);
 
 /**
@@ -40,13 +40,15 @@ export class OperatorNode extends Node {
     // All are pulled first: if one throws, no cursor has moved.
     for (const child of this.children) child.pull();
     let isWhole = isFresh;
+    let words = dirty;
     let changedWords = 0;
     for (const cursor of this.cursors) {
       const change = cursor.advance();
       const { set, isOff } = cursor.node;
       if (change === 'whole') isWhole = true;
       else if (change === 'delta' && !isOff) {
-        if (changedWords + set.changes <= store.wordCount >> 2) noteDirty(set, changedWords);
+        if (changedWords === 0) words = set.words;
+        else if (changedWords + set.changes <= store.wordCount >> 2) words = joined(words, changedWords, set);
         changedWords += set.changes;
       }
     }
@@ -68,7 +70,7 @@ export class OperatorNode extends Node {
         on.map((node) => node.set.bits),
         set,
       );
-    else combineDirty(operator, store.live, on, set, changedWords);
+    else combineWords(operator, store.live, on, set, words, changedWords);
     this.end();
     this.switchOff(isOff);
   }
@@ -88,20 +90,24 @@ function combineAll(operator: Operator, store: Store, operands: readonly Bits[],
   giveBack(result);
 }
 
-function noteDirty({ words, changes }: TrackedSet, at: number): void {
-  dirty = grown(dirty, at + changes);
-  for (let i = 0; i < changes; i++) dirty[at + i] = words[i];
+/** The first `count` of `words` and those that a set changed. */
+function joined(words: Int32Array, count: number, set: TrackedSet): Int32Array {
+  dirty = grown(dirty, count + set.changes);
+  if (words !== dirty) copyWords(dirty, words, 0, count);
+  for (let i = 0; i < set.changes; i++) dirty[count + i] = set.words[i];
+
+  return dirty;
 }
 
-function combineDirty(
+function combineWords(
   operator: Operator,
   live: Bits,
   operands: readonly Node[],
   set: TrackedSet,
+  words: Int32Array,
   count: number,
 ): void {
-  const words = dirty;
-  sortFirst(words, count);
+  if (words === dirty) sortFirst(words, count);
   const invert = operator === 'and' ? 0 : -1;
   const outside = operator === 'or' ? -1 : 0;
   set.reserve(count);

@@ -38,13 +38,8 @@ export class Words implements Labels {
     const code = this.column.vector.data[slot];
     while (this.lists.length <= code) {
       const text = this.column.dictionary.values[this.lists.length] as string | null;
-      if (text !== null) this.analyzer.eachTerm(text, this.addTerm);
-      this.lists.close();
+      this.lists.push(text === null ? [] : this.analyzer.terms(text));
     }
     return code;
   }
-
-  private readonly addTerm = (source: string, from: number, to: number): void => {
-    this.lists.add(this.lists.dictionary.internPiece(source, from, to));
-  };
 }

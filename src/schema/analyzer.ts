@@ -9,7 +9,7 @@ export interface SearchWord {
 }
 
 const ASCII = /^[^\u0080-\uffff]*$/;
-
+const ASCII_WORD = /[a-z0-9]+/g;
 const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]`;
 const WORD = new RegExp(String.raw`${UNSPACED}+|(?:(?!${UNSPACED})[\p{L}\p{N}]\p{M}*)+`, 'gu');
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
@@ -48,21 +48,6 @@ function fold(text: string): string {
     .normalize('NFC');
 }
 
-/** Takes a term as the stretch `[from, to)` of a string. */
-type TermVisitor = (source: string, from: number, to: number) => void;
-
-/** Finds what `WORD` would in lower-case ASCII, several times as fast. */
-function eachAsciiWord(text: string, visit: TermVisitor): void {
-  let from = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if ((code >= 0x61 && code <= 0x7a) || (code >= 0x30 && code <= 0x39)) continue;
-    if (from < at) visit(text, from, at);
-    from = at + 1;
-  }
-  if (from < text.length) visit(text, from, text.length);
-}
-
 function gramsOf(run: string): string[] {
   const characters = Array.from(run);
   return characters.map((_, start) => characters.slice(start, start + GRAM_LENGTH).join(''));
@@ -83,10 +68,7 @@ export class Analyzer {
   /** The words of normalised text, in order. A run of unspaced script is one word. */
   split(normal: string): string[] {
     if (this.tokenize) return [...this.tokenize(normal)].filter((word) => word !== '');
-    if (!this.isPlain(normal)) return normal.match(WORD) ?? [];
-    const words: string[] = [];
-    eachAsciiWord(normal, (_, from, to) => words.push(normal.slice(from, to)));
-    return words;
+    return normal.match(this.normalize === fold && ASCII.test(normal) ? ASCII_WORD : WORD) ?? [];
   }
 
   isUnspaced(word: string): boolean {
@@ -98,12 +80,6 @@ export class Analyzer {
     const words = this.split(this.normalize(text));
     if (!words.some((word) => this.isUnspaced(word))) return words;
     return words.flatMap((word) => (this.isUnspaced(word) ? [...gramsOf(word), word] : word));
-  }
-
-  /** Visits the `terms`. A column's own tokenizer throws, if it does, before the first. */
-  eachTerm(text: string, visit: TermVisitor): void {
-    if (this.isPlain(text)) eachAsciiWord(text.toLowerCase(), visit);
-    else for (const term of this.terms(text)) visit(term, 0, term.length);
   }
 
   /** Whether some term of the text passes a test that only terms holding `piece` can pass. It seldom needs to split. */
@@ -133,10 +109,6 @@ export class Analyzer {
       // A row may have all the pieces of a long word, but apart.
       return pieces.length === 1 ? pieces : [...pieces, { word: typed.word, prefix: false, inside: true }];
     });
-  }
-
-  private isPlain(text: string): boolean {
-    return !this.tokenize && this.normalize === fold && ASCII.test(text);
   }
 }
 

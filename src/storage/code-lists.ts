@@ -9,27 +9,21 @@ export class CodeLists {
   starts: Int32Array = new Int32Array(2);
   codes: Int32Array = new Int32Array(0);
   length = 0;
-  private end = 0;
 
-  /** Adds a code to the list that `close` will end. */
-  add(code: number): void {
-    if (this.end === this.codes.length) this.codes = grown(this.codes, this.end + (this.end >> 1) + 1);
-    this.codes[this.end++] = code;
+  push(values: readonly (Scalar | null)[]): void {
+    let at = this.extend(values.length);
+    for (const value of values) this.codes[at++] = this.dictionary.intern(value);
   }
 
-  close(): void {
-    this.reserve(this.length + 1);
-    this.starts[++this.length] = this.end;
+  /** Pushes a copy of a list. */
+  repeat(list: number, source: CodeLists = this): void {
+    const from = source.starts[list];
+    const to = source.starts[list + 1];
+    for (let i = from, at = this.extend(to - from); i < to; i++) this.codes[at++] = source.codes[i];
   }
 
   reserve(lists: number): void {
     this.starts = grown(this.starts, lists + 1);
-  }
-
-  /** Adds a copy of a list. */
-  repeat(list: number, source: CodeLists = this): void {
-    for (let i = source.starts[list]; i < source.starts[list + 1]; i++) this.add(source.codes[i]);
-    this.close();
   }
 
   some(list: number, test: (value: Scalar | null) => boolean): boolean {
@@ -43,7 +37,16 @@ export class CodeLists {
     const picked = new CodeLists();
     picked.reserve(lists.length);
     for (let i = 0; i < lists.length; i++) picked.repeat(lists[i], this);
-    picked.dictionary = this.dictionary.keptFor(picked.codes.subarray(0, picked.end));
+    picked.dictionary = this.dictionary.keptFor(picked.codes.subarray(0, picked.starts[picked.length]));
     return picked;
+  }
+
+  /** Adds a list of `count` codes, to be filled in, and returns where it starts. */
+  private extend(count: number): number {
+    const start = this.starts[this.length];
+    this.codes = grown(this.codes, start + count);
+    this.reserve(this.length + 1);
+    this.starts[++this.length] = start + count;
+    return start;
   }
 }

@@ -132,9 +132,7 @@ export class TagsColumn extends ColumnData {
   }
 
   push(cell: Cell): void {
-    const { lists } = this;
-    for (const tag of (cell as Scalar[] | null) ?? NO_TAGS) lists.add(lists.dictionary.intern(tag));
-    lists.close();
+    this.lists.push((cell as Scalar[] | null) ?? NO_TAGS);
   }
 
   repeat(slot: number): void {

@@ -2,7 +2,7 @@ import type { Scalar } from '../schema/values.js';
 import { grown, type NumberArray } from '../sets/arrays.js';
 import { gather } from '../sets/kernels.js';
 import { prefetch, PREFETCHED } from '../sets/prefetch.js';
-import { hashOf, hashOfPiece } from './hash.js';
+import { hashOf } from './hash.js';
 
 /** A dictionary of more values than this outgrows the processor's cache. */
 const CACHED = 8192;
@@ -48,17 +48,6 @@ export class Dictionary {
       for (let i = 0; i < count; i++) codes[from + i] = this.intern(values[from + i], stagedHashes[i]);
     }
     return codes;
-  }
-
-  /** `intern(text.slice(from, to))` for a dictionary of strings. It seldom has to cut the piece out. */
-  internPiece(text: string, from: number, to: number): number {
-    const hash = hashOfPiece(text, from, to);
-    const code = this.places[hash & (this.places.length - 1)];
-    const likely = this.values[code] as string | null;
-    let at = from;
-    if (likely?.length === to - from)
-      while (at < to && text.charCodeAt(at) === likely.charCodeAt(at - from)) at++;
-    return at === to && from < to ? code : this.intern(text.slice(from, to), hash);
   }
 
   /**

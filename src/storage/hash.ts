@@ -11,16 +11,13 @@ function mix(value: number): number {
   return second ^ (second >>> 16);
 }
 
-/** The hash of `text.slice(from, to)`. */
-export function hashOfPiece(text: string, from: number, to: number): number {
-  let hash = SEED;
-  for (let i = from; i < to; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return mix(hash);
-}
-
 /** The same for values that are `===`. */
 export function hashOf(value: Scalar | null): number {
-  if (typeof value === 'string') return hashOfPiece(value, 0, value.length);
+  if (typeof value === 'string') {
+    let hash = SEED;
+    for (let i = 0; i < value.length; i++) hash = Math.imul(hash ^ value.charCodeAt(i), 0x01000193);
+    return mix(hash);
+  }
   const number = Number(value);
   if ((number | 0) === number) return mix(number ^ SEED);
   double[0] = number;

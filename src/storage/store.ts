@@ -88,6 +88,7 @@ export class Store {
       ];
       sink[0] = a.data[slot] + b.data[slot] + c.data[slot] + d.data[slot];
     }
+    sink[0] = this.lineage.homeOf(slot);
   }
 
   cellsOf(slot: number): Cell[] {
@@ -100,10 +101,12 @@ export class Store {
     return key ? (this.columns[key.index].cell(slot) as Scalar) : this.lineage.serialOf(slot);
   }
 
+  /** Makes room for the rows and a few more, so that the writes after a load do not copy every column. */
   reserve(rows: number): void {
     checkLimit('rows', rows, 'rows');
-    for (const column of this.columns) column.reserve(this.length + rows);
-    this.live = grown(this.live, wordsFor(this.length + rows));
+    const length = this.length + rows + (rows >> 8);
+    for (const column of this.columns) column.reserve(length);
+    this.live = grown(this.live, wordsFor(length));
   }
 
   /** Adds a live row, last in insertion order unless it succeeds the dead slot `predecessor`, whose cells fill any gaps. */
