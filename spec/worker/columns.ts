@@ -40,6 +40,11 @@ export const mixedColumns = {
   extra: column.json(),
 };
 
+/** Rows whose inferred column holds what JSON cannot. */
+export function looseRows(count: number) {
+  return Array.from({ length: count }, (_, i) => ({ when: [new Date(i), 'tbd', [5n]][i % 3] }));
+}
+
 /** Cells that JSON text would lose or alter, among enough others to fill several pages. */
 export function mixedRows(count: number) {
   const odd = [Infinity, '\ud83d', true, '1', 1];

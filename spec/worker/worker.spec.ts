@@ -7,7 +7,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { contract, FRUIT, fruitSchema } from '../remote/contract.js';
 import { eventually, record, refusal } from '../remote/support.js';
 import { Replay } from '../replay.js';
-import { bookColumns, BOOKS, mixedColumns, mixedRows, Money, priceColumns } from './columns.js';
+import { bookColumns, BOOKS, looseRows, mixedColumns, mixedRows, Money, priceColumns } from './columns.js';
 import { startThread } from './thread.js';
 
 const FRUIT_TABLE = `
@@ -216,6 +216,28 @@ describe('a large result', () => {
       assert.deepStrictEqual(rows, local.orderBy('name').limit(limit).toArray());
       expect(rows.every(({ tags, extra }) => Object.isFrozen(tags) && Object.isFrozen(extra))).toBe(true);
     }
+  });
+
+  it('gives the values of an inferred column that JSON cannot hold', async () => {
+    const worker = await startThread(`
+      import { looseRows } from './columns.js';
+      exposeTable(fromRows(looseRows(300)));
+    `);
+    const remote = await connectTable(worker);
+    for (const limit of [3, 300]) expect(await remote.limit(limit).toArray()).toEqual(looseRows(limit));
+  });
+
+  it('takes many rows as they are, whether or not they are alike', async () => {
+    const worker = await startThread(`exposeTable(indexRows({ n: column.number() }, []));`);
+    const remote = await connectTable(worker);
+    const alike = Array.from({ length: 300 }, (_, n) => ({ n, ['__proto__']: [-0], at: new Date(n) }));
+    for (const last of [alike[0], { n: 1 }, { ...alike[0], more: 1 }, { n: 1, at: 2, other: 3 }]) {
+      await remote.replaceAll([...alike, last]);
+      assert.deepStrictEqual(await remote.toArray(), [...alike, last]);
+    }
+    await expect(remote.insertMany([...alike, null as never])).rejects.toEqual(
+      refusal('INVALID_VALUE', /300/),
+    );
   });
 
   it('gives diffs that can all be read after a long drag', async () => {

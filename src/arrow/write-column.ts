@@ -4,6 +4,7 @@ import type { Field } from '../schema/field.js';
 import { frozenJson } from '../schema/json.js';
 import type { Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
+import { gather } from '../sets/kernels.js';
 import { CodedColumn, NumberColumn, type StoredColumn, TagsColumn } from '../storage/columns.js';
 import { mapSlots } from '../storage/projection.js';
 import { isCustom } from './description.js';
@@ -84,9 +85,8 @@ export function writeColumn(field: Field, column: StoredColumn, slots: Slots): W
     };
   }
   if (column instanceof CodedColumn) {
-    const { data } = column.vector;
     const codes = new Int32Array(slots.length);
-    for (let i = 0; i < slots.length; i++) codes[i] = data[slots[i]];
+    gather(column.vector.data, slots, codes);
     return writeCoded(field, codes, column.dictionary.values);
   }
   if (column instanceof TagsColumn) return writeTags(field, column, slots);

@@ -1,13 +1,11 @@
 import type { Diff } from '../query/results.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import { Block, keyOfRef, type RowRef } from './block.js';
-import { RemoteRows } from './remote-rows.js';
+import { RemoteRows, type Source } from './remote-rows.js';
 import type { Version } from './version.js';
 
-type Rows = Block | readonly RowRef[];
-
 /** The sets of a diff that say what changed. One that is left out is empty. */
-export type Changes = Partial<Record<'added' | 'removed' | 'updated' | 'previous', Rows>>;
+export type Changes = Partial<Record<'added' | 'removed' | 'updated' | 'previous', Source>>;
 
 /** A diff of a remote table. Each of its sets is in the order of the result that it belongs to. */
 export class RemoteDiff implements Diff<AnyRow> {
@@ -25,7 +23,7 @@ export class RemoteDiff implements Diff<AnyRow> {
   constructor(before: Version | undefined, after: Version, changes: Changes = {}) {
     const { fields, size } = after;
     const { added = [], removed = [], updated = [], previous = [] } = changes;
-    const setOf = (rows: Rows): RemoteRows =>
+    const setOf = (rows: Source): RemoteRows =>
       new RemoteRows(fields, rows instanceof Block ? rows.size : rows.length, rows);
     this.#before = before;
     this.#after = after;

@@ -4,7 +4,7 @@ import type { AnyRow } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
 import { Block, type RowRef } from './block.js';
 
-type Source = Block | readonly RowRef[];
+export type Source = Block | readonly RowRef[];
 
 /** Rows of a remote result: a whole block, or rows of several, which are picked when they are first needed. */
 export class RemoteRows implements RowSet<AnyRow> {

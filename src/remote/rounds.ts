@@ -30,7 +30,7 @@ export class Rounds implements Asker {
       const watch = new Watch(this, plan, read, subscriber);
       this.watches.add(watch);
       this.changes ??= this.driver.changes$.subscribe({
-        next: () => this.watches.forEach((watch) => watch.refresh()),
+        next: () => this.watches.forEach((each) => each.refresh()),
         error: (error: unknown) => this.tellAll({ kind: 'error', error }),
       });
       // The changes may have failed at once, before there was a subscription to let go of.

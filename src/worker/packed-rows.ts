@@ -27,9 +27,9 @@ export interface PackedRows {
 }
 
 /** Lists and JSON values thaw on the way between threads. */
-function frozen({ family }: Field, cells: Cell[]): Cell[] {
+function frozen({ family, column }: Field, cells: Cell[]): Cell[] {
   if (family === 'tags') cells.forEach(Object.freeze);
-  return family === 'json' ? cells.map((cell) => frozenJson(cell) as Cell) : cells;
+  return family === 'json' && column.kind === 'json' ? cells.map((cell) => frozenJson(cell) as Cell) : cells;
 }
 
 function pagedReader(field: Field, { pages, codes, starts }: PackedCells): CellReader {

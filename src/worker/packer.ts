@@ -2,6 +2,7 @@ import { exactJson } from '../schema/exact-json.js';
 import type { Field } from '../schema/field.js';
 import type { Cell } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
+import { gather } from '../sets/kernels.js';
 import type { CodeLists } from '../storage/code-lists.js';
 import { CodedColumn, NumberColumn, TagsColumn } from '../storage/columns.js';
 import type { Dictionary } from '../storage/dictionary.js';
@@ -29,14 +30,14 @@ export class Packer {
 
   private column(store: Store, field: Field, slots: Slots): PackedColumn {
     const column = store.column(field);
-    if (slots.length < FEW) return mapSlots(slots, (slot) => column.cell(slot));
+    const fitsJson = field.family !== 'json' || field.column.kind === 'json';
+    if (slots.length < FEW || !fitsJson) return mapSlots(slots, (slot) => column.cell(slot));
     if (column instanceof NumberColumn)
       return this.handOver(column.vector.gather(slots, new Float64Array(slots.length)));
     if (column instanceof TagsColumn) return this.lists(column.lists, slots);
     if (!(column instanceof CodedColumn)) return this.cells(mapSlots(slots, (slot) => column.cell(slot)));
-    const { data } = column.vector;
     const codes = new Int32Array(slots.length);
-    for (let i = 0; i < slots.length; i++) codes[i] = data[slots[i]];
+    gather(column.vector.data, slots, codes);
     return this.coded(column.dictionary, codes);
   }
 

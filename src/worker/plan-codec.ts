@@ -6,6 +6,8 @@ import type { InputTerm, Term } from '../query/term.js';
 import type { LiveParam, Param } from '../reactive/param.js';
 import type { Stream } from '../reactive/source.js';
 import { mapReadParam } from '../remote/inputs.js';
+import type { RowMapper } from './schema-mirror.js';
+import { byColumn, byRow, type WrittenRows } from './written-rows.js';
 
 /**
  * A plan is plain data, but for its back end and its inputs. It crosses threads with no back end, and with a number
@@ -47,14 +49,18 @@ export class PlanCodec {
     return mapReadParam(read, (param) => this.param(param));
   }
 
-  write(write: Write, mapRow: (row: unknown, index?: number) => unknown): Write {
+  write(write: Write, mapRow: RowMapper): Write {
     return {
       ...write,
       ...('plan' in write && { plan: this.plan(write.plan) }),
       ...('row' in write && { row: mapRow(write.row) }),
-      ...('rows' in write && { rows: Array.from(write.rows, mapRow) }),
+      ...('rows' in write && { rows: this.rows(write.rows, mapRow) }),
       ...('patch' in write && { patch: mapRow(write.patch) }),
     } as Write;
+  }
+
+  private rows(rows: Iterable<unknown>, mapRow: RowMapper): WrittenRows {
+    return this.backend ? byRow(rows as WrittenRows).map(mapRow) : byColumn(Array.from(rows, mapRow));
   }
 
   private term(term: Term): Term {

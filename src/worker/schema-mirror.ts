@@ -2,6 +2,7 @@ import { column } from '../schema/column.js';
 import { fail, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { Fields } from '../schema/fields.js';
+import { columnFor, kindOf } from '../schema/infer.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import type { Column, Schema } from '../schema/types.js';
 import { type Cell, isMissing } from '../schema/values.js';
@@ -23,12 +24,15 @@ export interface ColumnDescription {
   readonly collation: Intl.ResolvedCollatorOptions | undefined;
 }
 
-export function describeColumn({ name, column: { kind, codec, values, options } }: Field): ColumnDescription {
+export function describeColumn({
+  name,
+  column: { kind, family, codec, values, options },
+}: Field): ColumnDescription {
   const { nullable, unique, key, parse, collate, tokenize, normalize, stopWords } = options;
   return {
     name,
     kind,
-    isCustom: codec.decode !== undefined && codec !== column.date().codec,
+    isCustom: family !== 'json' && codec.decode !== undefined && codec !== column.date().codec,
     hasParse: parse !== undefined,
     hasAnalyzer: Boolean(tokenize ?? normalize ?? stopWords),
     values,
@@ -55,6 +59,8 @@ function mirror(description: ColumnDescription, schema: Schema | undefined): Col
     collate: collation && new Intl.Collator(collation.locale, collation as Intl.CollatorOptions),
   };
   if (given) return { ...given, options: { ...given.options, ...options } };
+  // Only inference makes this kind, for values that JSON cannot hold.
+  if (kind === 'any') return columnFor(kindOf([new Date(0)]), options.nullable);
   if (hasAnalyzer) Object.assign(options, UNDECIDED);
   const build = column[kind as keyof typeof column] as (...parameters: unknown[]) => Column;
   return values ? build(values, options) : build(options);
@@ -67,6 +73,8 @@ export function mirrorFields(columns: readonly ColumnDescription[], schema: Sche
   return fields;
 }
 
+export type RowMapper = (row: unknown, index?: number) => unknown;
+
 /**
  * Has the values of custom types in a written row cross as cells, since an instance of a class would not survive.
  * `convert` goes one way or the other. What `parse` takes is raw, and crosses as it is.
@@ -75,7 +83,7 @@ export function customValueMapper(
   fields: Fields,
   columns: readonly ColumnDescription[],
   convert: (field: Field, value: Cell, index: number | undefined) => unknown,
-): (row: unknown, index?: number) => unknown {
+): RowMapper {
   const custom = fields.all.filter(({ index }) => columns[index].isCustom && !columns[index].hasParse);
   return (row, index) => {
     if (custom.length === 0 || typeof row !== 'object' || row === null || Array.isArray(row)) return row;

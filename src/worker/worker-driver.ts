@@ -16,7 +16,7 @@ import type { Connection } from './connection.js';
 import { type PackedRows, unpack } from './packed-rows.js';
 import { PlanCodec } from './plan-codec.js';
 import { errorOf, type Frame, type Report, type RoundRequest } from './protocol.js';
-import { type ColumnDescription, customValueMapper } from './schema-mirror.js';
+import { type ColumnDescription, customValueMapper, type RowMapper } from './schema-mirror.js';
 
 /** A subscription that the worker knows, and for one of rows the version that it was last sent. */
 interface Opened {
@@ -35,7 +35,7 @@ export class WorkerDriver implements Driver {
   readonly changes$: Observable<unknown>;
   private readonly connection: Connection;
   private readonly codec = PlanCodec.sending();
-  private readonly flattenRow: (row: unknown, index?: number) => unknown;
+  private readonly flattenRow: RowMapper;
   private readonly opened = new Map<number, Opened>();
   private readonly sent = new WeakMap<SharedInput, unknown>();
 
