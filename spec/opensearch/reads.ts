@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { column, fromRows, not } from 'rx-sluice';
+import { column, fromRows, not, inferSchema } from 'rx-sluice';
 import { openSearchTable } from 'rx-sluice/opensearch';
 import { BehaviorSubject, firstValueFrom, Subject } from 'rxjs';
 import { expect, it } from 'vitest';
@@ -179,6 +179,9 @@ export function reads(site: Site): void {
     await expect(table.createUniqueIndex('price')).rejects.toEqual(
       refusal('UNSUPPORTED', /createUniqueIndex/),
     );
+    const dated = [{ when: new Date(0) }, { when: 'tbd' }];
+    const { table: loose } = await site.open(inferSchema(dated));
+    await expect(loose.insertMany(dated as never)).rejects.toEqual(refusal('UNSUPPORTED', /"when".*1970/));
     await expect(table.explain()).rejects.toEqual(refusal('UNSUPPORTED', /explain/));
     await table.insertMany(FRUIT);
     const words = Array.from({ length: 1100 }, (_, i) => `w${i}`).join(' ');

@@ -117,6 +117,24 @@ export function writes(site: Site): void {
     expect(await keyless.count()).toBe(2);
   });
 
+  it('replaces all rows by writing only those that change, or that come after a new or moved one', async () => {
+    const relay = await startRelay(site.url);
+    const { table } = await site.open(people, { url: relay.url });
+    const [a, b, c, d, e] = [1, 2, 3, 4, 5].map(personOf);
+    const written = async (rows: (typeof a)[]) => {
+      relay.seen.length = 0;
+      await table.replaceAll(rows);
+      const bulks = relay.seen.filter(({ path }) => path.includes('_bulk'));
+      expect(await table.toArray()).toEqual(rows);
+      return bulks.flatMap(({ body }) => body.match(/(?<="_id":")\d/g)).join('');
+    };
+    expect(await written([a, b, c, d])).toBe('1234');
+    expect(await written([a, b, c, d])).toBe('');
+    expect(await written([a, { ...b, email: c.email }, d, e])).toBe('253');
+    expect(await written([a, d, b, e])).toBe('25');
+    expect(await written([a, c, d])).toBe('3425');
+  });
+
   it('says that a write may remain if no answer to it ever comes', async () => {
     const relay = await startRelay(site.url);
     const { table } = await site.open(fruitSchema, { url: relay.url });

@@ -85,15 +85,19 @@ export function idOf(fields: Fields, key: Scalar): string {
   return fields.key && !fields.key.isNumeric ? shortened(toKeyword(key), LONGEST_ID) : String(key);
 }
 
+function refuseCell({ name }: Field, cell: Cell, advice: string): never {
+  return fail('UNSUPPORTED', `Column ${show(name)}: OpenSearch cannot store ${show(cell)}. ${advice}.`);
+}
+
 function valueOf(field: Field, cell: Cell): unknown {
   if (cell === null) return missingTermOf(field) ?? null;
-  if (field.family === 'json') return exactJson(cell);
+  if (field.family === 'json') {
+    const fits = field.column.kind === 'json' || frozenJson(cell) !== undefined;
+    return fits ? exactJson(cell) : refuseCell(field, cell, 'Give the column one type');
+  }
   if (field.family === 'tags') return (cell as Scalar[]).map(toKeyword);
   if (!field.isNumeric || Number.isFinite(cell)) return termOf(field, cell as Scalar);
-  return fail(
-    'UNSUPPORTED',
-    `Column ${show(field.name)}: OpenSearch cannot store ${show(cell)}. Use null, or a finite number.`,
-  );
+  return refuseCell(field, cell, 'Use null, or a finite number');
 }
 
 function isLossy(value: unknown): boolean {

@@ -3,8 +3,8 @@ import type { Figures } from '../remote/figures.js';
 import { fail, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import type { Fields } from '../schema/fields.js';
-import { fromUnits } from '../summaries/exact-sum.js';
 import { FRACTIONS, pathOf } from './documents.js';
+import { scriptedFigure, scriptedSum } from './scripted-sum.js';
 
 /** A bucket of an aggregation, with its sub-aggregations. */
 export interface Bucket {
@@ -16,35 +16,6 @@ export const EMPTY_BUCKET: Bucket = { doc_count: 0 };
 
 /** The default of `search.max_buckets`. */
 const MOST_BUCKETS = 65_535;
-
-/**
- * The built-in sum rounds as it goes. This one adds whole numbers of the smallest double, and gives their digits.
- * A shard keeps a long for each 32 bits of them, which its fewer than 2^31 rows cannot overflow.
- */
-const EXACT_SUM = {
-  init_script: 'state.parts = new long[66]',
-  map_script: `ScriptDocValues.Doubles values = doc[params.path];
-    if (values.size() == 0) return;
-    double value = values.getValue();
-    long[] parts = state.parts;
-    long bits = Double.doubleToLongBits(Math.abs(value));
-    int shift = (int) Math.max((bits >> 52) - 1, 0);
-    long digits = bits - ((long) shift << 52);
-    long high = digits >> (32 - (shift & 31));
-    long sign = value < 0 ? -1 : 1;
-    parts[shift >> 5] += sign * ((digits << (shift & 31)) & 0xffffffffL);
-    parts[(shift >> 5) + 1] += sign * (high & 0xffffffffL);
-    parts[(shift >> 5) + 2] += sign * (high >> 32);`,
-  combine_script: `BigInteger units = BigInteger.ZERO;
-    long[] parts = state.parts;
-    for (int i = 0; i < parts.length; i++) {
-      if (parts[i] != 0) units = units.add(BigInteger.valueOf(parts[i]).shiftLeft(32 * i));
-    }
-    return units.toString();`,
-  reduce_script: `BigInteger units = BigInteger.ZERO;
-    for (String part : states) { if (part != null) units = units.add(new BigInteger(part)); }
-    return units.toString();`,
-};
 
 /** The columns in which a fraction has been seen. Their sums go straight to the script. */
 const fractional = new WeakSet<Field>();
@@ -62,15 +33,16 @@ export class Measures {
     this.fields = fields;
     aggregates.forEach((aggregate, i) => {
       if (aggregate.op === 'count') return;
-      const field = pathOf(fields.get(aggregate.column));
+      const column = fields.get(aggregate.column);
+      const field = pathOf(column);
+      const adds = aggregate.op === 'sum' || aggregate.op === 'avg';
       // `cardinality` is an estimate, so distinct values are listed.
-      this.aggs[`m${i}`] =
-        aggregate.op === 'distinct' ? { terms: { field, size: MOST_BUCKETS } } : { stats: { field } };
-      if (aggregate.op !== 'sum' && aggregate.op !== 'avg') return;
-      this.aggs[`s${i}`] =
-        byScript || fractional.has(fields.get(aggregate.column))
-          ? { scripted_metric: { ...EXACT_SUM, params: { path: field } } }
-          : { filter: { term: { [FRACTIONS]: field } } };
+      if (aggregate.op === 'distinct') this.aggs[`m${i}`] = { terms: { field, size: MOST_BUCKETS } };
+      else if (adds && (byScript || fractional.has(column))) this.aggs[`m${i}`] = scriptedSum(field);
+      else {
+        this.aggs[`m${i}`] = { stats: { field } };
+        if (adds) this.aggs[`fractions${i}`] = { filter: { term: { [FRACTIONS]: field } } };
+      }
     });
   }
 
@@ -87,27 +59,15 @@ export class Measures {
           );
         return measure?.buckets.length ?? 0;
       }
+      if (op === 'min' || op === 'max') return measure?.[op] ?? null;
+      if (measure?.value) return scriptedFigure(op, measure.value);
       if (!measure?.count) return op === 'sum' ? 0 : null;
-      if (op === 'min' || op === 'max') return measure[op];
-      const witness = bucket[`s${i}`];
-      if (witness.doc_count > 0) fractional.add(this.fields.get(column));
-      return this.quotient(measure, witness, op === 'avg' ? measure.count : 1);
+      const { sum, count, min, max } = measure as Record<string, number>;
+      const hasFractions = bucket[`fractions${i}`].doc_count > 0;
+      if (hasFractions) fractional.add(this.fields.get(column));
+      // Whole numbers add up exactly for as long as no partial sum can be too large for a double.
+      if (hasFractions || count * Math.max(-min, max) > Number.MAX_SAFE_INTEGER) this.isInexact = true;
+      return op === 'avg' ? sum / count : sum;
     });
-  }
-
-  /** A sum, divided. The `witness` is the script's answer, or else counts the fractions. */
-  private quotient(
-    { sum, count, min, max }: Record<string, number>,
-    witness: Bucket,
-    divisor: number,
-  ): number {
-    if ('value' in witness) {
-      const units = BigInt(witness.value);
-      const total = fromUnits(units);
-      return Number.isFinite(total) ? total / divisor : fromUnits(units / BigInt(divisor));
-    }
-    // Whole numbers add up exactly for as long as no partial sum can be too large for a double.
-    if (witness.doc_count > 0 || count * Math.max(-min, max) > Number.MAX_SAFE_INTEGER) this.isInexact = true;
-    return sum / divisor;
   }
 }

@@ -99,11 +99,21 @@ export class Writer {
     return { changes };
   }
 
-  /** Every row gets a new serial number, as the table takes the order of the rows that it is given. */
+  /** The table takes the order of the rows. They keep their serial numbers up to the first that is new or has moved. */
   private async replaceAll(insertions: readonly Change[]): ReturnType<Draft> {
     const old = new Map((await this.hitsOf(WHOLE_TABLE)).map((hit) => [hit._id, hit]));
-    const written = insertions.map((change) => ({ ...change, before: old.get(change.id), isUpsert: true }));
-    for (const { id } of insertions) old.delete(id);
+    let lastSerial = -Infinity;
+    const written = insertions.flatMap((change) => {
+      const before = old.get(change.id);
+      const serial = before?._source[SERIAL] as number;
+      // Another writer's clock may be ahead, and its rows would then sort after those that are numbered anew.
+      const staysPut = before && serial > lastSerial && serial < (change.after![SERIAL] as number);
+      lastSerial = staysPut ? serial : Infinity;
+      old.delete(change.id);
+      return staysPut
+        ? this.update(before, this.store.cellsOf(change.after!), change.index)
+        : { ...change, before, isUpsert: true };
+    });
     return { changes: [...written, ...Array.from(old.values(), deletion)] };
   }
 
