@@ -1,4 +1,6 @@
 import fc from 'fast-check';
+import { of, Subject } from 'rxjs';
+import { column, fromRows } from 'rx-sluice';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { Leaders } from '../../src/graph/leaders.js';
 import { Postings } from '../../src/indexes/postings.js';
@@ -9,6 +11,7 @@ import { Heap } from '../../src/summaries/heap.js';
 import { PrefixSums } from '../../src/summaries/prefix-sums.js';
 import { sampleRows, seeded } from '../arbitraries.js';
 import type { Predicate, Read, Tree, View, Write } from '../descriptions.js';
+import { record } from '../observe.js';
 import { Model } from './model.js';
 
 /* Sequences that random steps would seldom make. Each asserts that it reached the code it is meant for. */
@@ -163,7 +166,42 @@ describe('one-off reads', () => {
   });
 });
 
+describe('a search box', () => {
+  it('stays right when it has seen more words than it remembers', () => {
+    const words = Array.from({ length: 40 }, (_, i) => `word${i}x`);
+    const notes = fromRows(
+      { text: column.text() },
+      Array.from({ length: 6400 }, (_, n) => ({
+        text: n < 820 ? words[Math.floor((Math.sqrt(8 * n + 1) - 1) / 2)] : 'other',
+      })),
+    );
+    const typed = new Subject<string>();
+    const counts = record(notes.text('text', typed).count$());
+    for (const word of [...words, ...words]) typed.next(word);
+    // The first word is in one row, the second in two, and so on.
+    expect(counts.values).toEqual([...words, ...words].map((_, i) => (i % 40) + 1));
+  });
+});
+
 describe('extremes and windows', () => {
+  it('reach the missing values when a walk runs out of others', () => {
+    const walked = vi.mocked(walkIndex).mockClear();
+    const sizes = fromRows(
+      { id: column.number(), size: column.number({ nullable: true }) },
+      Array.from({ length: 6400 }, (_, id) => ({ id, size: id % 100 === 0 ? null : -id })),
+    );
+    // A predicate on the sort column lets the walk start near the end of the index.
+    const first = record(
+      sizes
+        .category('size', of([-1, -3, null]))
+        .orderBy('size')
+        .limit(5)
+        .rows$(),
+    );
+    expect(first.values[0].map(({ id }) => id)).toEqual([3, 1, 0, 100, 200]);
+    expect(walked).toHaveReturnedWith(expect.any(Int32Array));
+  });
+
   it('follow the loss of their best row, time after time', () => {
     const fromHeap = vi.spyOn(Heap.prototype, 'least');
     const all: Tree = { op: 'table' };

@@ -41,7 +41,6 @@ export class LeafNode extends PredicateNode {
     this.columns = columnsOf(term);
     this.input = this.feed(term.op === 'input' ? term.param : { value: term });
     this.isControl = term.op === 'input' && !term.reader;
-    if (this.isControl && this.kind !== 'text') this.indexForControl(engine.catalog);
   }
 
   /** The predicate that the input now stands for, whether or not the node has run; `undefined` if it is off. */
@@ -77,10 +76,7 @@ export class LeafNode extends PredicateNode {
 
   protected refresh(catalog: Catalog, isFresh: boolean): void {
     if (isFresh) this.applied = this.placed = undefined;
-    // Not in the constructor, as a column's own tokenizer may throw.
-    if (!this.catalog && this.isControl && this.kind === 'text') {
-      for (const name of this.columns) catalog.labels(catalog.store.fields.get(name)).postings.forControl();
-    }
+    if (!this.catalog && this.isControl) for (const name of this.columns) this.indexForControl(catalog, name);
     const { matcher, applied } = this;
     if (matcher) {
       if (matcher !== applied) this.move(catalog, applied, matcher);
@@ -103,10 +99,12 @@ export class LeafNode extends PredicateNode {
   }
 
   /** Indexing on subscription keeps the first touch of a control from stalling. */
-  private indexForControl(catalog: Catalog): void {
-    const field = catalog.store.fields.get(this.columns[0]);
-    if (!field.isNumeric && field.family !== 'category') return;
-    const index = catalog.sorted(field).forControl();
-    index.cuts(Buckets.countFor(index));
+  private indexForControl(catalog: Catalog, column: string): void {
+    const field = catalog.store.fields.get(column);
+    if (this.kind === 'text') catalog.labels(field).postings.forControl();
+    else if (field.isNumeric || field.family === 'category') {
+      const index = catalog.sorted(field).forControl();
+      index.cuts(Buckets.countFor(index));
+    }
   }
 }

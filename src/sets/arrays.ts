@@ -106,3 +106,19 @@ export function firstSorted(
   const sorted = sort(items);
   return sorted.length > count ? copyOf(sorted, 0, count) : sorted;
 }
+
+/** The least and greatest of `ends` and the first `length` values, apart from infinities and the mark for missing. */
+export function extentOf(
+  values: NumberArray,
+  length: number,
+  missing = NaN,
+  ends: readonly number[] = [],
+): number[] {
+  let [min = Infinity, max = -Infinity] = ends;
+  for (let i = 0; i < length; i++) {
+    const value = values[i];
+    if (value < min && value !== missing && value > -Infinity) min = value;
+    if (value > max && value !== missing && value < Infinity) max = value;
+  }
+  return [min, max];
+}

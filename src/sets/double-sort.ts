@@ -1,3 +1,4 @@
+import { extentOf } from './arrays.js';
 import { gather, scatter, sortedPositions } from './kernels.js';
 import { newInts, workspace } from './pool.js';
 
@@ -20,18 +21,14 @@ function sortByInsertion(order: Int32Array, values: Float64Array, from: number, 
 }
 
 /** The least and greatest finite values of a run. */
-function extentOf(run: Int32Array, values: Float64Array): [number, number] {
-  let min = Infinity;
-  let max = -Infinity;
+function extentAt(run: Int32Array, values: Float64Array): number[] {
+  let ends: number[] = [];
   for (let from = 0; from < run.length; from += staged.length) {
     const part = run.subarray(from, from + staged.length);
     gather(values, part, staged);
-    for (let i = 0; i < part.length; i++) {
-      if (staged[i] < min && staged[i] > -Infinity) min = staged[i];
-      if (staged[i] > max && staged[i] < Infinity) max = staged[i];
-    }
+    ends = extentOf(staged, part.length, NaN, ends);
   }
-  return [min, max];
+  return ends;
 }
 
 /** The finite values take the places from 1 to `last`. The infinities lie on either side, and then comes `NaN`. */
@@ -49,7 +46,7 @@ function placesOf(run: Int32Array, values: Float64Array, min: number, max: numbe
 
 /** Deals a run out to places on a scale from its least value to its greatest, and then sorts each place. */
 function sortRun(run: Int32Array, values: Float64Array, round: number): void {
-  const [min, max] = extentOf(run, values);
+  const [min, max] = extentAt(run, values);
   if (round > 0 && min === max) return;
   if (round === MOST_ROUNDS) return run.set(Array.from(run).sort((a, b) => values[a] - values[b]));
   const last = Math.min(MOST_PLACES, run.length);

@@ -1,4 +1,4 @@
-import type { NumberArray } from '../sets/arrays.js';
+import { extentOf, type NumberArray } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { gather } from '../sets/kernels.js';
 
@@ -130,17 +130,9 @@ export class NumberVector {
 
   /** The least and greatest finite values; none if there are none. */
   extent(): number[] {
-    const { data, length, unit } = this;
-    const missing = +this.width.missing;
-    let min = Infinity;
-    let max = -Infinity;
-    for (let i = 0; i < length; i++) {
-      const raw = data[i];
-      if (raw < min && raw !== missing && raw > -Infinity) min = raw;
-      if (raw > max && raw !== missing && raw < Infinity) max = raw;
-    }
+    const [min, max] = extentOf(this.data, this.length, this.width.missing);
     // Adding 0 turns -0 into 0.
-    return min <= max ? [min * unit + 0, max * unit + 0] : [];
+    return min <= max ? [min * this.unit + 0, max * this.unit + 0] : [];
   }
 
   /** A vector of the values at `slots`. */

@@ -77,18 +77,9 @@ export class Store {
 
   /** Reads a slot's numbers and codes in one go, so that their cache misses overlap and the real reads find them. */
   prefetch(slot: number): void {
-    const { vectors } = this;
-    const last = vectors.length - 1;
-    for (let i = 0; i <= last; i += 4) {
-      const [a, b, c, d] = [
-        vectors[i],
-        vectors[Math.min(last, i + 1)],
-        vectors[Math.min(last, i + 2)],
-        vectors[Math.min(last, i + 3)],
-      ];
-      sink[0] = a.data[slot] + b.data[slot] + c.data[slot] + d.data[slot];
-    }
-    sink[0] = this.lineage.homeOf(slot);
+    let sum = 0;
+    for (const { data } of this.vectors) sum += data[slot];
+    sink[0] = sum + this.lineage.homeOf(slot);
   }
 
   cellsOf(slot: number): Cell[] {
