@@ -67,5 +67,4 @@ await compare(
   'Files',
   { Sluice: sluice, 'by hand': byHand },
   SHAPES.flatMap((variant) => [1000, 100_000, 3_000_000].map((rows) => ({ rows, variant }))),
-  { underTsx: true },
 );

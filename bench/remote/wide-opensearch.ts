@@ -1,6 +1,6 @@
 import { startCluster } from '../../scripts/opensearch-cluster.js';
 import { compare, type Setting } from '../support/harness.js';
-import { requestsByHand, tableOnCluster } from './wide/clusters.js';
+import { noteRequestsByHand, noteTableOnCluster, requestsByHand, tableOnCluster } from './wide/clusters.js';
 import type { OutputName } from './wide/outputs.js';
 import { engineOf, settingsOf } from './wide/workloads.js';
 
@@ -10,8 +10,8 @@ import { engineOf, settingsOf } from './wide/workloads.js';
  */
 
 function countsFor(rows: number) {
-  if (rows <= 10_000) return { calls: 10, warmUps: 4 };
-  return rows <= 300_000 ? { calls: 6, warmUps: 2 } : { calls: 3, warmUps: 1 };
+  if (rows <= 10_000) return { calls: 20, warmUps: 20 };
+  return rows <= 300_000 ? { calls: 6, warmUps: 4 } : { calls: 3, warmUps: 1 };
 }
 
 /** Diffs need a limit here, and nobody fetches a third of a large index, or of any for each move of a slider. */
@@ -23,7 +23,10 @@ const cluster = process.env.SLUICE_OPENSEARCH ? undefined : await startCluster({
 process.env.SLUICE_OPENSEARCH ??= cluster!.url;
 await compare(
   'On OpenSearch',
-  { Sluice: engineOf(tableOnCluster, countsFor, takes), hand: engineOf(requestsByHand, countsFor, takes) },
+  {
+    Sluice: engineOf(tableOnCluster, noteTableOnCluster, countsFor, takes),
+    hand: engineOf(requestsByHand, noteRequestsByHand, countsFor, takes),
+  },
   settingsOf([1000, 100_000, 3_000_000]).filter(
     ({ rows, variant }) => variant !== 'whole' || rows <= 100_000,
   ),

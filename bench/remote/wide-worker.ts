@@ -1,5 +1,5 @@
 import { compare } from '../support/harness.js';
-import { arrayInWorker, tableInWorker } from './wide/workers.js';
+import { arrayInWorker, noteArrayInWorker, noteTableInWorker, tableInWorker } from './wide/workers.js';
 import { engineOf, settingsOf } from './wide/workloads.js';
 
 /* Each call on a table in a worker, beside messages to a worker with an array. `--variant` names a workload. */
@@ -11,7 +11,10 @@ function countsFor(rows: number) {
 
 await compare(
   'In a worker',
-  { Sluice: engineOf(tableInWorker, countsFor), hand: engineOf(arrayInWorker, countsFor) },
+  {
+    Sluice: engineOf(tableInWorker, noteTableInWorker, countsFor),
+    hand: engineOf(arrayInWorker, noteArrayInWorker, countsFor),
+  },
   settingsOf([1000, 100_000, 3_000_000]),
   { underTsx: true },
 );

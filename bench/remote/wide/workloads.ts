@@ -1,32 +1,17 @@
 import type { Engine, Setting } from '../../support/harness.js';
-import { digest, type Measurement, type Measurements } from '../../support/measure.js';
+import type { Measurements } from '../../support/measure.js';
 import { seeded } from '../../support/random.js';
 import { type Item, makeItems } from '../../wide/rows.js';
 import type { Contender } from './contender.js';
 import { type OutputName, outputOf, OUTPUTS, weigh } from './outputs.js';
+import { type NoteSearch, timeText } from './text-workload.js';
+import { type Counts, ONCE, time } from './timing.js';
 
-interface Trial extends Setting {
+interface Trial extends Setting, Counts {
   readonly outputs: readonly OutputName[];
-  /** How many times a call is timed, and how many times it is made before that. Their sum is even. */
-  readonly calls: number;
-  readonly warmUps: number;
 }
 
 type Workload = (contender: Contender, trial: Trial) => Promise<Measurements>;
-type Counts = Pick<Trial, 'calls' | 'warmUps'>;
-
-const ONCE: Counts = { calls: 1, warmUps: 0 };
-
-async function time({ calls, warmUps }: Counts, step: (index: number) => unknown): Promise<Measurement> {
-  const samples = [];
-  let answer = 0;
-  for (let index = 0; index < warmUps + calls; index++) {
-    const start = performance.now();
-    answer = digest(answer, weigh(await step(index)));
-    if (index >= warmUps) samples.push(performance.now() - start);
-  }
-  return { samples, unit: 'ms', answer };
-}
 
 /** What a write returns differs from engine to engine, so the rows that it leaves vouch for it. */
 async function timeWrite(contender: Contender, counts: Counts, write: (index: number) => unknown) {
@@ -103,28 +88,32 @@ const WORKLOADS: Record<string, Workload> = {
   async whole(contender, { rows, seed }) {
     const { calls } = contender;
     const [first, second] = [makeItems(rows, seed), makeItems(rows, seed + 1)];
+    const similar = second.map((row, i) => (i % 100 === 0 ? { ...row, score: 1 - row.score } : row));
     await calls.clear();
     return {
       'load all rows': await timeWrite(contender, ONCE, () => calls.load(first)),
-      replaceAll: await timeWrite(contender, ONCE, () => calls.replaceAll(second)),
+      'replaceAll, all changed': await timeWrite(contender, ONCE, () => calls.replaceAll(second)),
+      'replaceAll, 1% changed': await timeWrite(contender, ONCE, () => calls.replaceAll(similar)),
       clear: await timeWrite(contender, ONCE, () => calls.clear()),
     };
   },
 };
 
 export function settingsOf(sizes: number[]): Omit<Setting, 'seed'>[] {
-  return sizes.flatMap((rows) => Object.keys(WORKLOADS).map((variant) => ({ rows, variant })));
+  return sizes.flatMap((rows) => [...Object.keys(WORKLOADS), 'text'].map((variant) => ({ rows, variant })));
 }
 
 /** A variant names a workload, and after a colon may pick outputs by a pattern: `live:facet|count`. */
 export function engineOf(
   open: (setting: Setting) => Promise<Contender>,
+  openNotes: (setting: Setting) => Promise<NoteSearch>,
   countsFor: (rows: number) => Counts,
   takes: (output: OutputName, setting: Setting) => boolean = () => true,
 ): Engine {
   return async (given) => {
     const [variant, pattern] = (given.variant ?? 'reads').split(':');
     const setting = { ...given, variant };
+    if (variant === 'text') return timeText(await openNotes(setting), countsFor(setting.rows), setting.seed);
     const outputs = (Object.keys(OUTPUTS) as OutputName[]).filter(
       (name) => name.match(pattern) && takes(name, setting),
     );
