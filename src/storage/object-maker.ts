@@ -2,9 +2,16 @@ import type { AnyRow } from '../schema/row-encoder.js';
 
 export type Reader<T = unknown> = (at: number) => T;
 
+const blanks: (new () => AnyRow)[] = [];
+
 /** Its objects are as plain as `{}`, but the engine learns their size and so need not grow each one. */
-function plainConstructor(): new () => AnyRow {
-  return Object.assign(function () {}, { prototype: Object.prototype }) as never;
+function blankFor(properties: number): new () => AnyRow {
+  return (blanks[properties] ??= Object.assign(nameless(), { prototype: Object.prototype }) as never);
+}
+
+/** A debugger would label the objects with any name that it could infer for their constructor. */
+function nameless(): () => void {
+  return function () {};
 }
 
 /** Makes plain objects of one shape, each property from its own reader. */
@@ -14,7 +21,7 @@ export function objectMaker(names: readonly string[], readers: readonly Reader[]
     return (at) => Object.fromEntries(names.map((name, i) => [name, readers[i](at)]));
   }
   const count = names.length;
-  const Blank = plainConstructor();
+  const Blank = blankFor(count);
   // An engine learns one name and one reader per line of code, so these lines are six times as fast as the loop.
   return (at) => {
     const made = new Blank();
