@@ -63,7 +63,12 @@ export function isVisible({
   updated,
   carried,
 }: Transition): boolean {
-  if (!before || addedCount + removedCount + updated.after.length > 0) return true;
+  return (
+    !before || addedCount + removedCount + updated.after.length > 0 || isReordered(before, after, carried)
+  );
+}
+
+function isReordered(before: Snapshot, after: Snapshot, carried: Pairs): boolean {
   const [was, is] = [before.projection.store, after.projection.store];
   const keepsItsPlace = (slot: number, i: number): boolean =>
     was.lineage.serialOf(slot) === is.lineage.serialOf(carried.after[i]) &&

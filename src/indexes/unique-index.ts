@@ -1,3 +1,4 @@
+import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
 import { partitionPoint } from '../sets/arrays.js';
 import { NO_SLOTS } from '../sets/bits.js';
@@ -16,6 +17,7 @@ const ahead = new Int32Array(PREFETCHED);
  * name an old version of a row, and leads on to its latest, so an update that keeps the value adds nothing.
  */
 export class UniqueIndex {
+  readonly field: Field;
   private readonly store: Store;
   private readonly column: ScalarColumn;
   private readonly vector: NumberVector;
@@ -28,10 +30,11 @@ export class UniqueIndex {
   private places: Int32Array = NO_SLOTS;
   private used = 0;
 
-  constructor(store: Store, column: ScalarColumn, admitted: number) {
+  constructor(store: Store, field: Field, admitted: number) {
+    this.field = field;
     this.store = store;
-    this.column = column;
-    this.vector = column.vector;
+    this.column = store.column(field);
+    this.vector = this.column.vector;
     this.admitted = admitted;
   }
 

@@ -28,8 +28,8 @@ let computing = false;
 let wave = 0;
 const toPrepare = new TaskQueue();
 const toCompute = new TaskQueue();
-let toDeliver: Delivery[] = [];
-let steps: Step[] = [];
+let toDeliver: Delivery[] | undefined;
+let reactions: Step[] = [];
 const closers: (Delivery & { readonly rank: number })[] = [];
 let delivering: Step | undefined;
 let receiver: Subscriber<never> | undefined;
@@ -57,7 +57,8 @@ export function compute(task: Task): void {
 
 /** Queues a notification for the deliver phase. Call it within a hold or a task. */
 export function deliver(to: Subscriber<never>, send: Task): void {
-  toDeliver.push({ to, send });
+  if (toDeliver) toDeliver.push({ to, send });
+  else toDeliver = [{ to, send }];
 }
 
 /** Runs `send` after the rest of the step being delivered, highest `rank` first, or now outside any step. */
@@ -96,9 +97,9 @@ function settle(newcomer: Subscriber<never> | undefined): void {
     computing = false;
     holds--;
   }
-  if (toDeliver.length === 0) return;
+  if (!toDeliver) return;
   const deliveries = toDeliver;
-  toDeliver = [];
+  toDeliver = undefined;
   if (delivering) queueReaction(deliveries, delivering.generation + 1, newcomer);
   else drain({ deliveries, generation: 0 });
 }
@@ -108,7 +109,7 @@ function queueReaction(
   generation: number,
   newcomer: Subscriber<never> | undefined,
 ): void {
-  steps.push({ deliveries: deliveries.filter(({ to }) => to !== newcomer), generation });
+  reactions.push({ deliveries: deliveries.filter(({ to }) => to !== newcomer), generation });
   // Nothing earlier waits for a new subscriber, so it gets its first value during `subscribe`, as anywhere else.
   const cause = receiver;
   for (const delivery of deliveries) if (delivery.to === newcomer) hand(delivery);
@@ -120,20 +121,22 @@ function queueReaction(
 }
 
 function drain(first: Step): void {
-  steps = [first];
   try {
-    // The loop also reaches the steps that subscribers add on the way.
-    for (const step of steps) {
-      delivering = step;
-      for (const delivery of step.deliveries) hand(delivery);
-      step.deliveries = [];
-      while (closers.length > 0) hand(closers.pop()!);
-    }
+    handAll(first);
+    // The loop also reaches the reactions that subscribers add on the way.
+    for (let i = 0; i < reactions.length; i++) handAll(reactions[i]);
   } finally {
-    steps = [];
+    if (reactions.length > 0) reactions = [];
     suspectSteps = 0;
     delivering = receiver = undefined;
   }
+}
+
+function handAll(step: Step): void {
+  delivering = step;
+  for (const delivery of step.deliveries) hand(delivery);
+  step.deliveries = [];
+  while (closers.length > 0) hand(closers.pop()!);
 }
 
 function hand({ to, send }: Delivery): void {

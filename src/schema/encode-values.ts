@@ -6,7 +6,7 @@ import { type Cell, isNullish } from './values.js';
 /* Raw values to cells. `first` and `index` are a row's place in its batch, for messages. */
 
 export function encodeRaw(field: Field, raw: unknown, index: number | undefined): Cell {
-  if (typeof raw === field.plainType && !Number.isNaN(raw)) return raw as Cell;
+  if (field.isOwnCell(raw)) return raw;
   const { parse } = field.column.options;
   return field.encode(parse && !isNullish(raw) ? field.attempt(parse, raw, index) : raw, index);
 }

@@ -41,6 +41,10 @@ export class Field {
     return this.family === 'number' || this.family === 'ordinal';
   }
 
+  isOwnCell(raw: unknown): raw is Scalar {
+    return typeof raw === this.plainType && !Number.isNaN(raw);
+  }
+
   /** The cell for a value being written. `row` is the row's place in its batch, for messages. */
   encode(value: unknown, row: number | undefined): Cell {
     const cell = isMissing(value)
@@ -56,6 +60,7 @@ export class Field {
 
   /** The cell for a value in a predicate or a lookup; for tags, one tag. */
   operand(value: unknown): Scalar {
+    if (this.isOwnCell(value)) return value;
     const cell = isMissing(value) ? null : this.encodeOne(value, undefined);
     if (cell === null) {
       this.refuse(undefined, `cannot compare with ${show(value)}. ${MISSING_ADVICE}`);

@@ -111,7 +111,7 @@ export function firstSorted(
 export function extentOf(
   values: NumberArray,
   length: number,
-  missing = NaN,
+  missing: number = NaN,
   ends: readonly number[] = [],
 ): number[] {
   let [min = Infinity, max = -Infinity] = ends;

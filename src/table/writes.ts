@@ -13,7 +13,6 @@ import type { AnyRow, RowEncoder } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
 
-import type { ScalarColumn } from '../storage/columns.js';
 import type { Edit } from './edit.js';
 
 const BLOCK = 1024;
@@ -164,7 +163,7 @@ export class Writer {
   private createUniqueIndex(field: Field): void {
     const { unique, store } = this.catalog;
     if (unique.has(field.require(IDENTIFYING, 'A unique index'))) return;
-    unique.set(field, new UniqueIndex(store, store.column<ScalarColumn>(field), 0));
+    unique.set(field, new UniqueIndex(store, field, 0));
     onRollback(() => unique.delete(field));
   }
 }
