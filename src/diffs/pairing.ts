@@ -35,7 +35,6 @@ export function pairVersions(
   const positionOf = finderOf(after.store, came, start);
 
   const updated: Pairs = { before: [], after: [] };
-
   const removed: number[] = [];
   for (let i = 0; i < left.length; i++) {
     const position = positionOf(before.store.keyCell(left[i]));
@@ -54,7 +53,7 @@ export function pairVersions(
   return { added, removed, updated, carried };
 }
 
-/** Pairs all members of two generations of a store. Those that one compaction only moved need no comparing. It overwrites `is`. */
+/** Pairs the members of two generations, and overwrites `is`. Rows that one compaction only moved need no comparing. */
 export function pairGenerations(before: Projection, was: Bits, after: Projection, is: Bits): Pairing {
   const carried: Pairs = { before: [], after: [] };
   let left = slotsOf(was, 0, was.length);

@@ -49,9 +49,9 @@ export class RowCache {
   /** The old rows by the slots that they now have. `isInStep` leaves out those that have kept theirs. */
   private byNewSlot({ before, after, carried }: Transition, isInStep: boolean): Map<number, AnyRow> {
     const old = new Map<number, AnyRow>();
-    this.slots.forEach(
-      (slot, i) => (isInStep && has(after.moment.bits!, slot)) || old.set(slot, this.rows[i]),
-    );
+    this.slots.forEach((slot, i) => {
+      if (!isInStep || !has(after.moment.bits!, slot)) old.set(slot, this.rows[i]);
+    });
     const known = before!.projection === after.projection ? old : new Map<number, AnyRow>();
     carried.after.forEach((slot, i) => known.set(slot, old.get(carried.before[i])!));
     return known;

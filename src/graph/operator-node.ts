@@ -11,8 +11,6 @@ import { Cursor, Node } from './node.js';
 const KINDS = { and: 'intersection', or: 'union', not: 'not' } as const;
 type Operator = keyof typeof KINDS;
 
-const isOffNode = (node: Node): boolean => node.isOff;
-
 /** The words that any of several operands changed. */
 let dirty: Int32Array = new Int32Array(0);
 
@@ -56,27 +54,25 @@ export class OperatorNode extends Node {
     this.set.bits = grown(this.set.bits, store.wordCount);
     if (!isWhole && changedWords === 0) return;
 
-    const on = this.operands.some(isOffNode)
-      ? this.operands.filter((operand) => !operand.isOff)
-      : this.operands;
-    const isOff = on.length === 0 && this.operands.length > 0;
+    const { operands } = this;
+    const on = operands.every(isOn) ? operands : operands.filter(isOn);
+    const isOff = on.length === 0 && operands.length > 0;
     const operator = isOff ? 'and' : this.operator;
 
     const set = this.begin();
-    if (isWhole || changedWords > store.wordCount >> 2)
-      combineAll(
-        operator,
-        store,
-        on.map((node) => node.set.bits),
-        set,
-      );
+    if (isWhole || changedWords > store.wordCount >> 2) combineAll(operator, store, on, set);
     else combineWords(operator, store.live, on, set, words, changedWords);
     this.end();
     this.switchOff(isOff);
   }
 }
 
-function combineAll(operator: Operator, store: Store, operands: readonly Bits[], set: TrackedSet): void {
+function isOn(node: Node): boolean {
+  return !node.isOff;
+}
+
+function combineAll(operator: Operator, store: Store, nodes: readonly Node[], set: TrackedSet): void {
+  const operands = nodes.map((node) => node.set.bits);
   const words = set.wordCount;
   const result = borrow(words);
   if (operator === 'and') intersectAll(result, store.withLive(operands), words);
@@ -95,7 +91,6 @@ function joined(words: Int32Array, count: number, set: TrackedSet): Int32Array {
   dirty = grown(dirty, count + set.changes);
   if (words !== dirty) copyWords(dirty, words, 0, count);
   for (let i = 0; i < set.changes; i++) dirty[count + i] = set.words[i];
-
   return dirty;
 }
 

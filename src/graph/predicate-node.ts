@@ -54,7 +54,7 @@ export abstract class PredicateNode extends Node {
   }
 }
 
-/** A borrowed bitset whose words from that of slot `first` on hold the matches from that slot on. */
+/** The matches from slot `first` on, in a borrowed bitset whose earlier words hold anything. */
 function matchesFrom(store: Store, matcher: Matcher, first: number): Bits {
   const bits = borrow(store.wordCount);
   if (first === store.length - 1) bits[first >> 5] = Number(matcher.test(first)) << first;

@@ -35,7 +35,7 @@ export class Dictionary {
   }
 
   /** Writes the codes of the first `codes.length` values. */
-  internAll(values: ArrayLike<Scalar | null>, codes: Int32Array): Int32Array {
+  internAll(values: ArrayLike<Scalar | null>, codes: Int32Array): void {
     let from = 0;
     for (; from < codes.length && this.size < CACHED; from++) codes[from] = this.intern(values[from]);
     for (; from < codes.length; from += PREFETCHED) {
@@ -47,7 +47,6 @@ export class Dictionary {
       prefetch(this.hashes, likely);
       for (let i = 0; i < count; i++) codes[from + i] = this.intern(values[from + i], stagedHashes[i]);
     }
-    return codes;
   }
 
   /**

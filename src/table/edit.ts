@@ -19,7 +19,6 @@ export class Edit {
   private readonly catalog: Catalog;
   private readonly firstNew: number;
   private readonly killed: number[] = [];
-
   private killedLast: Slots = NO_SLOTS;
 
   constructor(catalog: Catalog) {

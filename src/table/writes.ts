@@ -12,7 +12,6 @@ import { IDENTIFYING } from '../schema/fields.js';
 import type { AnyRow, RowEncoder } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
-
 import type { Edit } from './edit.js';
 
 const BLOCK = 1024;
