@@ -3,13 +3,14 @@ import { Cluster, type RedisOptions } from 'ioredis';
 import { column } from 'rx-sluice';
 import { openStore, type StoreBackend } from 'rx-sluice/store';
 import { valkey } from 'rx-sluice/store/valkey';
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connectTo, startValkey } from '../../scripts/valkey.js';
 import { bucketOf, DELETIONS_KEPT } from '../../src/store/valkey/key-space.js';
 import { sluice } from './command.js';
 import { conformance } from './conformance.js';
 import fixture from './fixtures/valkey-1.json' with { type: 'json' };
 import { expectFixtureOpens } from './format.js';
+import { expectSwapsKept } from './storage.js';
 import { eventually, repeat, runCase, social } from './support.js';
 
 describe.each([
@@ -35,6 +36,9 @@ describe.each([
     expect(stdout).toBe('Would convert 1 of 4 in users.\n');
     await expectFixtureOpens({ backend: valkey(connection) });
   });
+
+  it('keeps slots and referrers as a Map and a Set would', () =>
+    expectSwapsKept(valkey(connection, { prefix: randomUUID() })));
 
   async function openPair(backend: StoreBackend) {
     const pair = await Promise.all([0, 1].map(() => openStore(social('embed'), { backend, runJobs: false })));
@@ -62,11 +66,24 @@ describe.each([
   it('answers a swap that is sent twice as it did at first, also if it removed its entry', async () => {
     const client = connection.duplicate();
     onTestFinished(() => client.disconnect());
-    const send = client.eval.bind(client) as (...args: unknown[]) => Promise<unknown>;
-    Object.assign(client, { eval: (...args: unknown[]) => send(...args).then(() => send(...args)) });
+    for (const command of ['eval', 'evalsha'] as const) {
+      const send = client[command].bind(client) as (...args: unknown[]) => Promise<unknown>;
+      Object.assign(client, { [command]: (...args: unknown[]) => send(...args).then(() => send(...args)) });
+    }
     const [db] = await openPair(valkey(client, { prefix: randomUUID() }));
     await db.users.put({ id: 'a' });
     expect([await db.users.delete('a'), await db.users.delete('a')]).toEqual([true, false]);
+  });
+
+  it('shares commands between overlapping writes, also once the server has forgotten its scripts', async () => {
+    const [db] = await openPair(valkey(connection, { prefix: randomUUID() }));
+    const nodes = connection instanceof Cluster ? connection.nodes('master') : [connection];
+    await Promise.all(nodes.map((node) => node.script('FLUSH')));
+    const sent = vi.spyOn(connection, 'evalsha');
+    onTestFinished(() => sent.mockRestore());
+    await Promise.all(Array.from({ length: 2000 }, (_, id) => db.users.put({ id })));
+    expect(sent.mock.calls.length).toBeLessThan(2000);
+    expect((await db.users.relayoutAll({ dryRun: true })).found).toBe(2000);
   });
 
   it('lists a bounded number of deletions, and a live table that missed more still catches up', async () => {

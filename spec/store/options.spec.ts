@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os';
 import { MemoryLevel } from 'memory-level';
-import { memory, openStore, type StoreBackend } from 'rx-sluice/store';
-import { describe, expect, it } from 'vitest';
+import { memory, openStore, STORE_LIMITS, type StoreBackend } from 'rx-sluice/store';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { bundle } from './bundle.js';
 import { runNode } from './command.js';
 import { temporaryFolder } from './folders.js';
@@ -64,6 +64,17 @@ describe('openStore', () => {
       await refused(() => db.users.relayoutAll(options as never), 'INVALID_VALUE');
     }
     expect(await db.users.relayoutAll({ ids: [0, 0] })).toMatchObject({ total: 1, found: 1 });
+  });
+
+  it('refuses a new id once memory holds the most, and keeps the others', async () => {
+    const { idsInMemory } = STORE_LIMITS;
+    onTestFinished(() => void Object.assign(STORE_LIMITS, { idsInMemory }));
+    Object.assign(STORE_LIMITS, { idsInMemory: 3 });
+    const db = await openStore(social());
+    await addStar(db, 2);
+    await refused(() => db.users.put({ id: 2 }), 'LIMIT_EXCEEDED');
+    await db.users.update('star', { n: 1 });
+    expect([await seenBy(db, 1), await db.users.get(2)]).toEqual([1, undefined]);
   });
 
   it('rejects a write that the back end fails, but not one that is stored and only lacks its copies', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fail, messageOf, show } from '../schema/errors.js';
 import type { StoreBackend } from '../store/backend.js';
 import { missingPeer } from '../store/failures.js';
-import { levelAt } from '../store/level.js';
+import { levelAt } from '../store/level/index.js';
 import { valkey } from '../store/valkey/index.js';
 import type { Place } from './arguments.js';
 

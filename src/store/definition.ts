@@ -97,14 +97,20 @@ export class Definition {
     if (!isPlainObject(record)) {
       fail('INVALID_VALUE', `A record of ${show(this.name)} must be a plain object, not ${show(record)}.`);
     }
-    const given = Object.entries(record).filter(([, value]) => value !== undefined);
-    return Object.fromEntries(given.map(([field, value]) => [field, this.checkField(field, value)]));
+    const checked = { ...record };
+    for (const field of Object.keys(checked)) {
+      if (checked[field] === undefined) delete checked[field];
+      else checked[field] = this.checkField(field, checked[field]);
+    }
+    return checked;
   }
 
   /** The keys that a record, whose JSON is `data`, keeps slots for. */
   targetsOf(record: StoredRecord, data: string): Set<string> {
-    if (data.length > LONGEST_HOLDER) return new Set();
-    return new Set(this.links.flatMap((link) => idsIn(record, link).map((id) => keyOf(link.to, id))));
+    const targets = new Set<string>();
+    if (data.length > LONGEST_HOLDER) return targets;
+    for (const link of this.links) for (const id of idsIn(record, link)) targets.add(keyOf(link.to, id));
+    return targets;
   }
 
   private checkField(field: string, value: unknown): unknown {
@@ -118,7 +124,7 @@ export class Definition {
     if (!link.many) return this.checkId(value, field);
     if (!Array.isArray(value)) this.refuse(field, 'an array of ids', value);
     checkStoreLimit('links', value.length, `ids in ${show(field)}`);
-    return Array.from(value, (id) => this.checkId(id, field));
+    return [...value].map((id) => this.checkId(id, field));
   }
 
   private checkId(id: unknown, field: string): Id {

@@ -2,6 +2,7 @@ import type { Entry, ReferrerChange, Slot, Stamp, Swap } from './backend.js';
 import { Copies } from './copies.js';
 import {
   blankState,
+  copyState,
   type Head,
   isDirty,
   isSpreading,
@@ -29,7 +30,7 @@ export class Draft implements Head {
     this.key = key;
     this.expected = entry?.stamp;
     this.before = entry ?? { state: blankState(floor), data: '' };
-    this.state = { ...this.before.state };
+    this.state = copyState(this.before.state);
     this.data = this.before.data;
     this.copies = new Copies(entry?.slots, this.state);
   }

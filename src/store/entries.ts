@@ -9,7 +9,10 @@ type Apply<T> = (draft: Draft) => T;
 export interface Hints {
   /** The step uses no slots but these. */
   readonly slots?: readonly string[];
-  /** The draft of the caller's last step on this key. If nobody has changed the key since, that spares a read. */
+  /**
+   * The draft of the caller's last step on this key, which spares a read if nobody has changed the key since. Only a
+   * swap shows that, so the step must be one that changes that draft.
+   */
   readonly last?: Draft;
 }
 
@@ -48,8 +51,8 @@ export class Entries {
     if (steps) return new Promise((resolve, reject) => steps.push({ apply, slots, resolve, reject }));
     try {
       const outcome = last?.asStored
-        ? this.swap(key, last.asStored, apply, slots, 0)
-        : this.commit(key, apply, slots, 1);
+        ? this.attempt(key, last.asStored, apply, slots)
+        : this.commit(key, apply, slots);
       if (outcome instanceof Promise) this.queueBehind(key, outcome);
       return outcome;
     } catch (error) {
@@ -75,34 +78,34 @@ export class Entries {
   private async commitTogether(key: string, steps: readonly Step[]): Promise<void> {
     const only = steps.every((step) => step.slots) ? steps.flatMap((step) => step.slots!) : undefined;
     try {
-      const replies = await this.commit(key, (draft) => steps.map((step) => replyTo(step, draft)), only, 1);
+      const replies = await this.commit(key, (draft) => steps.map((step) => replyTo(step, draft)), only);
       for (const reply of replies) reply();
     } catch (error) {
       for (const step of steps) step.reject(error);
     }
   }
 
-  private commit<T>(key: string, apply: Apply<T>, only: Hints['slots'], reads: number): Awaitable<T> {
-    return after(this.storage.entry(key, only), (entry) => this.swap(key, entry, apply, only, reads));
+  private commit<T>(key: string, apply: Apply<T>, only: Hints['slots'], conflicts?: number): Awaitable<T> {
+    return after(this.storage.entry(key, only), (entry) => this.attempt(key, entry, apply, only, conflicts));
   }
 
-  /** `reads` counts the attempts that read the entry. With none, it is only remembered. */
-  private swap<T>(
+  private attempt<T>(
     key: string,
     entry: Entry | undefined,
     apply: Apply<T>,
     only: Hints['slots'],
-    reads: number,
+    conflicts: number = 0,
   ): Awaitable<T> {
     const draft = new Draft(key, entry, this.floor);
     const result = apply(draft);
     const swap = draft.toSwap();
-    // Only a swap can show that a remembered entry is still current.
-    if (!swap) return reads > 0 ? result : this.commit(key, apply, only, 1);
+    if (!swap) return result;
     this.raiseFloor(swap.endsAt ?? 0);
     return after(this.storage.swap(key, swap), (stamp) => {
       if (stamp === undefined) {
-        return this.recover(key, entry, reads).then(() => this.commit(key, apply, only, reads + 1));
+        return this.recover(key, entry, conflicts + 1).then(() =>
+          this.commit(key, apply, only, conflicts + 1),
+        );
       }
       if (!only) draft.storedAs(stamp);
       this.stored.next(draft);

@@ -58,6 +58,21 @@ export function blankState(floor: number): State {
   };
 }
 
+/** Spelt out, since every step copies a state and `Object.assign` takes several times as long. */
+export function copyState(from: State, to: State = blankState(0)): State {
+  to.version = from.version;
+  to.token = from.token;
+  to.phase = from.phase;
+  to.layout = from.layout;
+  to.pin = from.pin;
+  to.links = from.links;
+  to.held = from.held;
+  to.counts = from.counts;
+  to.review = from.review;
+  to.linkChanges = from.linkChanges;
+  return to;
+}
+
 export function isSpreading(phase: Phase): boolean {
   return phase === 'filling' || phase === 'clearing';
 }

@@ -91,8 +91,7 @@ export class Protocol {
     return this.entries.change(
       target,
       (draft) => {
-        // A template would keep its parts alive in memory.
-        draft.setReferrer([token, referrer].join('\t'), isMade);
+        draft.setReferrer(`${token}\t${referrer}`, isMade);
         this.planner.flag(draft);
         const { phase, version } = draft.state;
         const mayCopy = phase === 'filling' || phase === 'full';

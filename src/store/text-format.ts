@@ -1,6 +1,6 @@
 // How heads and slots are written on level and on Valkey.
 import type { Entry, Slot, Slots, Swap } from './backend.js';
-import { blankState, type Head, type State } from './head.js';
+import { copyState, type Head, type State } from './head.js';
 
 export function encodeHead({ state, data }: Swap): string {
   return state ? `${JSON.stringify(state)}\t${data}` : data;
@@ -27,10 +27,7 @@ export class TextHead implements Head {
 
   get state(): State {
     if (this.parsed) return this.parsed;
-    const state = Object.assign(
-      blankState(0),
-      JSON.parse(this.text.slice(0, this.text.indexOf('\t'))) as State,
-    );
+    const state = copyState(JSON.parse(this.text.slice(0, this.text.indexOf('\t'))) as State);
     state.links = this.links ?? state.links;
     return (this.parsed = state);
   }

@@ -142,6 +142,44 @@ export const layouts: Cases = {
     same(await cost(db, () => db.users.get(0)), { read: 1, written: 0 });
   },
 
+  async 'makes every copy when records that link to each other are put all at once'({ open, isShared }) {
+    const first = await open(social('embed'));
+    const stores = [first, isShared ? await open(social('embed')) : first];
+    const size = 150;
+    const user = (id: number, n: number) => ({
+      id,
+      n,
+      friends: [7, 31, 0].map((step) => (id * step + n) % size),
+    });
+    const ids = Array.from({ length: size }, (_, id) => id);
+    for (const n of [1, 2]) {
+      await Promise.all(ids.map((id) => stores[id % 2].users.put(user(id, n))));
+      await first.settled();
+      const expected = ids.map((id) => ({
+        id,
+        n,
+        friends: user(id, n).friends.map((friend) => user(friend, n)),
+      }));
+      const readAll = async () => same(await Promise.all(ids.map((id) => first.users.get(id))), expected);
+      same(await cost(first, readAll), { read: size, written: 0 });
+    }
+  },
+
+  async 'takes the copies of very many links, though one is updated meanwhile'({ open }) {
+    const db = await open(social('embed'));
+    const friends = Array.from({ length: 1100 }, (_, id) => id);
+    await Promise.all(friends.slice(0, 20).map((id) => db.users.put({ id, n: 0 })));
+    await Promise.all([db.users.put({ id: 'all', friends }), db.users.update(0, { n: 1 })]);
+    await db.users.update('all', { friends: friends.slice(0, 10) });
+    await db.users.update(9, { n: 2 });
+    same(
+      (await db.users.get('all'))!.friends.map(({ n }) => n),
+      [1, 0, 0, 0, 0, 0, 0, 0, 0, 2],
+    );
+    same(await cost(db, () => db.users.get('all')), { read: 1, written: 0 });
+    same((await db.users.relayoutAll({ dryRun: true })).total, 21);
+  },
+
   async 'loses no update of concurrent writers, and shows each at once'({ open, isShared }) {
     const first = await open(social('embed'));
     const second = isShared ? await open(social('embed')) : first;

@@ -33,6 +33,18 @@ export const live: Cases = {
     await refused(() => table.insert({ id: 'c', age: 1 }), 'READ_ONLY');
   },
 
+  async 'shows two tables the same order of writes, when a subscriber of one writes'({ open }) {
+    const db = await open(social());
+    const tables = [await db.users.live(USERS), await db.users.live(USERS)];
+    tables[0].sum$('age').subscribe((age) => void (age === 1 && db.users.update('a', { age: 2 })));
+    await db.users.put({ id: 'a', age: 1 });
+    await db.settled();
+    same(
+      tables.map((table) => table.sum('age')),
+      [2, 2],
+    );
+  },
+
   async 'misses no write made while it loads, by this store or another'({ open, isShared }) {
     const db = await open(social());
     const writer = isShared ? await open(social()) : db;

@@ -49,23 +49,29 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
   const shown = IDS.map(() => 0);
 
   async function start(process: number) {
-    let onWrite = () => {};
+    /** The writes under way. A store makes those to one key in the order of their calls. */
+    const pending = new Set<{ key: string; onWrite(): void }>();
     const db = await openStore(schemas, {
       ...options,
-      backend: stepper.gate(backend, process, () => onWrite()),
+      backend: stepper.gate(backend, process, (key) =>
+        [...pending].find((write) => write.key === key)!.onWrite(),
+      ),
     });
     if (process === 1 && scenario.isLive) table = await db.users.live(COLUMNS);
     return async (actions: readonly Action[]) => {
       for (const action of actions) {
         const [n, first] = [values++, moments.length - 1];
         let writes = 0;
-        onWrite = () => {
+        const onWrite = () => {
           writes++;
           oracle.apply(action, n);
           moments.push(oracle.copy());
         };
-        const result = await perform(db, action, n);
         const isWrite = !['get', 'relayout', 'settle'].includes(action.op);
+        const write = { key: 'id' in action ? `users:"${action.id}"` : `teams:"${TEAM}"`, onWrite };
+        if (isWrite) pending.add(write);
+        const result = await perform(db, action, n);
+        pending.delete(write);
         same(writes, Number(isWrite && result !== false));
         if ('id' in action && (action.op === 'get' || result === false)) {
           same(explains(moments.slice(first), action.id, (result || undefined) as never), true);
@@ -88,6 +94,7 @@ export async function play(scenario: Scenario, crashAt = Infinity) {
   }
 
   const runners = await Promise.all(scenario.processes.map((_, process) => start(process)));
+  if (scenario.isStoreShared) runners.fill(runners[1], 2);
   await runners[0](scenario.start.map((links, i) => ({ op: 'put', id: IDS[i], links, pin: undefined })));
   stepper.isHolding = true;
   await stepper.run(

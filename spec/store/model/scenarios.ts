@@ -35,6 +35,8 @@ export function scenarios(actionsEach: number) {
     isFickle: fc.boolean(),
     /** Process 1 keeps a live table. */
     isLive: fc.boolean(),
+    /** Process 2 uses the store of process 1, so their steps on one key can share a swap. */
+    isStoreShared: fc.boolean(),
     start: fc.tuple(links, links, links),
     processes: fc.array(fc.array(action, { minLength: 1, maxLength: actionsEach }), {
       minLength: 2,

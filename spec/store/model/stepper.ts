@@ -16,8 +16,8 @@ export class Stepper {
   private waiting: Step[] = [];
 
   /** `onWrite` is called at the step that stores a record's data. */
-  gate(backend: StoreBackend, process: number, onWrite: () => void): StoreBackend {
-    const hold = <T>(call: () => T | Promise<T>) =>
+  gate(backend: StoreBackend, process: number, onWrite: (key: string) => void): StoreBackend {
+    const hold = async <T>(call: () => T | Promise<T>) =>
       this.isHolding
         ? new Promise<T>((resolve) => this.waiting.push({ process, run: async () => resolve(await call()) }))
         : call();
@@ -26,7 +26,7 @@ export class Stepper {
         const storage = await backend.open(host);
         const swap = async (key: string, change: Swap) => {
           const stamp = await storage.swap(key, change);
-          if (stamp && change.collection) onWrite();
+          if (stamp && change.collection) onWrite(key);
           return stamp;
         };
         return {

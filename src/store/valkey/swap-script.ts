@@ -1,4 +1,5 @@
 import { DELETIONS_KEPT } from './key-space.js';
+import { type Script, script } from './script.js';
 
 /** One swap, as the script takes it in JSON. The server's keys are given by their place in `KEYS`. */
 export interface ScriptSwap {
@@ -25,7 +26,7 @@ export interface ScriptSwap {
 }
 
 /** Makes the swap in each argument, and replies with 1 or 0 for each. It knows nothing of the protocol. */
-export const SWAP_SCRIPT: string = `
+export const makeSwaps: Script<unknown[]> = script(`
 local function overFloor(swap, number) return number - (redis.call('GET', KEYS[swap.floor]) or 0) end
 local function latest(list) return redis.call('ZREVRANGE', list, 0, 0, 'WITHSCORES')[2] or 0 end
 local positions = {}
@@ -78,4 +79,4 @@ end
 
 local outcomes = {}
 for i, text in ipairs(ARGV) do outcomes[i] = make(cjson.decode(text)) end
-return outcomes`;
+return outcomes`);

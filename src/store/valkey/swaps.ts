@@ -3,7 +3,7 @@ import { encodeHead, encodeSlot, stamps } from '../text-format.js';
 import type { Connection } from './connection.js';
 import { bucketOf, type KeySpace } from './key-space.js';
 import { byLane } from './lanes.js';
-import { type ScriptSwap, SWAP_SCRIPT } from './swap-script.js';
+import { makeSwaps, type ScriptSwap } from './swap-script.js';
 
 interface Request {
   readonly key: string;
@@ -28,8 +28,7 @@ export function swapper(connection: Connection, space: KeySpace): Swapper {
     const declare = (name: string): number => names.get(name) ?? names.set(name, names.size + 1).size;
     const swaps = requests.map((request) => forScript(request, nextStamp(), space, declare));
     const args = [...names.keys(), ...swaps.map((swap) => JSON.stringify(swap))];
-    // ioredis misroutes a defined command whose number of keys varies, so the script is sent each time.
-    const replies = (await connection.eval(SWAP_SCRIPT, names.size, args as never)) as unknown[];
+    const replies = await makeSwaps(connection, names.size, args);
     // With the client's option `stringNumbers`, the replies are text.
     return swaps.map(({ stamp }, i) => (Number(replies[i]) === 1 ? stamp : undefined));
   }

@@ -1,6 +1,6 @@
-import type { Entry, Swap } from './backend.js';
-import type { Head } from './head.js';
-import { encodeHead, encodeSlot, TextEntry, TextHead } from './text-format.js';
+import type { Entry, Swap } from '../backend.js';
+import type { Head } from '../head.js';
+import { encodeHead, encodeSlot, TextEntry, TextHead } from '../text-format.js';
 
 // An entry is one value of several lines, and each member of a set is a key with no value.
 export const ENTRY = 'e/';

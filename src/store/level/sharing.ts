@@ -1,7 +1,7 @@
-import { fail } from '../schema/errors.js';
-import type { Host } from './backend.js';
-import { keyLock } from './concurrency.js';
-import { Watchers } from './watchers.js';
+import { fail } from '../../schema/errors.js';
+import type { Host } from '../backend.js';
+import { keyLock } from '../concurrency.js';
+import { Watchers } from '../watchers.js';
 
 /** How the stores that share a database take turns, and hear of each other's writes. */
 export interface Sharing {

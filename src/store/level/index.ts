@@ -1,7 +1,8 @@
-import { fail, show } from '../schema/errors.js';
-import type { StoreBackend } from './backend.js';
-import { missingPeer } from './failures.js';
-import { type LevelDatabase, openLevel } from './level-storage.js';
+import { fail, show } from '../../schema/errors.js';
+import type { StoreBackend } from '../backend.js';
+import { missingPeer } from '../failures.js';
+import type { LevelDatabase } from './database.js';
+import { openLevel } from './level-storage.js';
 
 /**
  * Keeps records in an `abstract-level` database of yours, under the sublevel `sluice`. You close the database.

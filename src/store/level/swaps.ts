@@ -1,33 +1,22 @@
-import type { Stats, Swap } from './backend.js';
-import { isExpected } from './embedded.js';
-import { DIRTY, encodeEntry, ENTRY, FLOOR, linesIn, referrersOf } from './level-format.js';
+import type { Stats, Swap } from '../backend.js';
+import { isExpected } from '../embedded.js';
+import type { Sublevel } from './database.js';
+import { DIRTY, encodeEntry, ENTRY, FLOOR, linesIn, referrersOf } from './format.js';
 
 export type StampedSwap = readonly [key: string, swap: Swap, stamp: string];
 
-interface Batch {
-  readonly length: number;
-  put(key: string, value: string): unknown;
-  del(key: string): unknown;
-  write(options: { sync: boolean }): Promise<void>;
-}
-
-export interface Batches {
-  getMany(keys: string[]): Promise<(string | undefined)[]>;
-  /** The chained form, since an array with options takes three times as long. */
-  batch(): Batch;
-}
-
 /** Makes many swaps with one read and one write, and tells which were made. The caller keeps other writers out. */
-export async function swapAll(db: Batches, swaps: readonly StampedSwap[], stats: Stats): Promise<boolean[]> {
+export async function swapAll(db: Sublevel, swaps: readonly StampedSwap[], stats: Stats): Promise<boolean[]> {
   const members = swaps.flatMap(
     ([key, { referrers }]) => referrers?.map(([member]) => referrersOf(key) + member) ?? [],
   );
   const keys = [FLOOR, ...swaps.map(([key]) => ENTRY + key), ...members];
   const stored = new Map((await db.getMany(keys)).map((value, i) => [keys[i], value]));
   const floor = Number(stored.get(FLOOR) ?? 0);
-  const batch = db.batch();
-  const mark = (key: string, isPresent: boolean): unknown =>
-    isPresent ? batch.put(key, '') : batch.del(key);
+  // A sublevel's own batch, or an array of operations, takes three times as long.
+  const [batch, options] = [db.parent.batch(), { sublevel: db }];
+  const set = (key: string, value: string | undefined): unknown =>
+    value === undefined ? batch.del(key, options) : batch.put(key, value, options);
   const swapped = new Set<string>();
   let [newFloor, sync] = [floor, false];
 
@@ -42,13 +31,13 @@ export async function swapAll(db: Batches, swaps: readonly StampedSwap[], stats:
       const name = referrersOf(key) + member;
       links += Number(isPresent) - Number(stored.get(name) !== undefined);
       stored.set(name, isPresent ? '' : undefined);
-      mark(name, isPresent);
+      set(name, stored.get(name));
     });
-    if (swap.dirty !== undefined) mark(DIRTY + key, swap.dirty);
+    if (swap.dirty !== undefined) set(DIRTY + key, swap.dirty ? '' : undefined);
     if (links > 0 || swap.endsAt === undefined) {
-      batch.put(ENTRY + key, encodeEntry(stamp, links, swap, old?.slots ?? ''));
+      set(ENTRY + key, encodeEntry(stamp, links, swap, old?.slots ?? ''));
     } else {
-      batch.del(ENTRY + key);
+      set(ENTRY + key, undefined);
       newFloor = Math.max(newFloor, swap.endsAt);
     }
     // The log is written in order, so syncing the data also secures the removal of its copies.
@@ -57,7 +46,7 @@ export async function swapAll(db: Batches, swaps: readonly StampedSwap[], stats:
     return true;
   });
 
-  if (newFloor > floor) batch.put(FLOOR, String(newFloor));
+  if (newFloor > floor) set(FLOOR, String(newFloor));
   stats.keysWritten += batch.length;
   await batch.write({ sync });
   return outcomes;

@@ -1,23 +1,13 @@
-import type { Entry, Host, Storage, Swap } from './backend.js';
-import { KEYS_PER_COPY } from './embedded.js';
-import { inGroups } from './groups.js';
-import type { Head } from './head.js';
-import { decodeEntry, decodeHead, DIRTY, ENTRY, FLOOR, referrersOf } from './level-format.js';
-import { type Sharing, sharingOf } from './level-sharing.js';
-import { type Batches, type StampedSwap, swapAll } from './level-swaps.js';
-import { stamps } from './text-format.js';
-import { timerQueue } from './timer-queue.js';
-
-/** Any database of the `abstract-level` family. Spelt out so that the types need none installed. */
-export interface LevelDatabase {
-  open(): Promise<void>;
-  close(): Promise<void>;
-  sublevel(name: string): unknown;
-}
-
-interface Sublevel extends LevelDatabase, Batches {
-  keys(range: { gte: string; lt: string }): { all(): Promise<string[]> };
-}
+import type { Entry, Host, Storage, Swap } from '../backend.js';
+import { KEYS_PER_COPY } from '../embedded.js';
+import { inGroups } from '../groups.js';
+import type { Head } from '../head.js';
+import type { LevelDatabase, Sublevel } from './database.js';
+import { decodeEntry, decodeHead, DIRTY, ENTRY, FLOOR, referrersOf } from './format.js';
+import { type Sharing, sharingOf } from './sharing.js';
+import { type StampedSwap, swapAll } from './swaps.js';
+import { stamps } from '../text-format.js';
+import { timerQueue } from '../timer-queue.js';
 
 /** With `ownsRoot`, closing the storage closes the database. */
 export async function openLevel(root: LevelDatabase, host: Host, ownsRoot: boolean): Promise<Storage> {
