@@ -50,6 +50,18 @@ test('filters and pages a JSON file by keyboard, and restores the filters from t
   expect(await page.getByRole('searchbox', { name: 'Director' }).inputValue()).toBe('ste');
 });
 
+test('searches titles of mixed types by word, and filters dates that JSON holds as text', async () => {
+  await control(page, 'Your file').setInputFiles(dataFile('movies.json'));
+  await control(page, 'Release Date from').fill('1998-06-12');
+  await control(page, 'Release Date to').fill('1998-12-31');
+  const ends: [number, number] = [Date.UTC(1998, 5, 12), Date.UTC(1998, 11, 31)];
+  await expectCount(
+    movies.filter((movie) => within(Date.parse(`${movie['Release Date']} UTC`), ends)).length,
+  );
+  await page.getByRole('searchbox', { name: 'Title' }).fill('54');
+  await poll(async () => (await rows()).map(([title]) => title)).toEqual(['54']);
+});
+
 test('turns pages by keyboard, and returns to the first when a filter changes', async () => {
   await control(page, 'Your file').setInputFiles(dataFile('movies.json'));
   await expectCount(movies.length);
@@ -157,6 +169,15 @@ test('asks which way to read dates that could be either', async () => {
     ['2024-02-01', '1'],
     ['2024-04-03', '2'],
   ]);
+});
+
+test('takes the text that stands for a missing number', async () => {
+  await pick('weights.csv', 'bird,grams\nwren,9\nowl,NA\nrook,450\n');
+  await expectCount(3);
+  await control(page, 'Missing value').fill('NA');
+  await page.keyboard.press('Enter');
+  await control(page, 'grams from').fill('10');
+  await poll(rows).toEqual([['rook', '450']]);
 });
 
 test('shows markup, long ids and odd columns as they are', async () => {

@@ -4,9 +4,9 @@ import { button, h, labelled } from '../shared/element.js';
 import { formatNumber } from '../shared/format.js';
 import { story } from '../shared/page.js';
 import { readAddress } from './address.js';
-import { csvSettings } from './csv-settings.js';
 import './explore.css';
 import { explorer } from './explorer.js';
+import { fileSettings } from './file-settings.js';
 import { EXTENSIONS, openFile } from './open-file.js';
 
 export default { title: 'Explore' } satisfies Meta;
@@ -26,7 +26,7 @@ export const YourOwnFile: StoryObj = story(
   ({ signal, onLeave, warn }) => {
     const status = h('p', { role: 'status', class: 'muted' });
     const view = h('div', { class: 'stack' });
-    const settings = csvSettings();
+    const settings = fileSettings();
     let shown: AbortController | undefined;
     let latest: AbortController | undefined;
     onLeave(() => [shown, latest].forEach((attempt) => attempt?.abort()));

@@ -28,10 +28,9 @@ export async function explorer(
   signal: AbortSignal,
   warn: (message: string) => void,
 ): Promise<Node[]> {
-  const names = Object.keys(table.schema);
   const saved = savedTerms(table, fileName, warn);
   const controls: (Control & { name: string })[] = [];
-  for (const name of names) {
+  for (const name of Object.keys(table.schema)) {
     const term = saved.find((candidate) => columnOf(candidate) === name);
     const control = await controlFor(table, name, term);
     if (control) controls.push({ name, ...control });
@@ -52,5 +51,5 @@ export async function explorer(
 
   const [searches, charts] = [0, 1].map(() => h('div', { class: 'tiles columns' }));
   for (const { element, follow } of controls) (follow ? charts : searches).append(element);
-  return [pagedList(shown, names, refiltered$), searches, charts];
+  return [pagedList(shown, table.schema, refiltered$), searches, charts];
 }

@@ -1,4 +1,4 @@
-import { combine } from 'rx-sluice';
+import { combine, type Schema } from 'rx-sluice';
 import { renderList } from 'rx-sluice/dom';
 import { BehaviorSubject, type Observable } from 'rxjs';
 import { button, h } from '../shared/element.js';
@@ -9,11 +9,14 @@ const PAGE = 10;
 
 function cellText(value: unknown): string {
   if (value instanceof Date) return value.toISOString().replace('T00:00:00.000Z', '');
-  return typeof value === 'string' ? value : value === null ? '' : JSON.stringify(value);
+  if (typeof value === 'string' || value === null) return value ?? '';
+  if (typeof value === 'number') return String(value);
+  // Parquet's 64-bit integers are bigints, which JSON refuses.
+  return JSON.stringify(value, (_, part: unknown) => (typeof part === 'bigint' ? String(part) : part));
 }
 
 /** The rows of a query, a page at a time. It returns to the first page when `refiltered$` emits. */
-export function pagedList(query: FileQuery, names: string[], refiltered$: Observable<unknown>): HTMLElement {
+export function pagedList(query: FileQuery, schema: Schema, refiltered$: Observable<unknown>): HTMLElement {
   const offset$ = new BehaviorSubject(0);
   refiltered$.subscribe(() => offset$.next(0));
 
@@ -29,12 +32,15 @@ export function pagedList(query: FileQuery, names: string[], refiltered$: Observ
     next.ariaDisabled = String(offset + PAGE >= count);
   });
 
+  const names = Object.keys(schema);
+  const cell = (tag: 'th' | 'td', name: string, text: string): HTMLElement =>
+    h(tag, { class: schema[name].family }, text);
   const body = h('tbody');
   const create = (row: Record<string, unknown>): HTMLElement =>
-    h('tr', {}, ...names.map((name) => h('td', {}, cellText(row[name]))));
+    h('tr', {}, ...names.map((name) => cell('td', name, cellText(row[name]))));
   query.offset(offset$).limit(PAGE).changes$().subscribe(renderList(body, { create }));
 
-  const head = h('thead', {}, h('tr', {}, ...names.map((name) => h('th', { scope: 'col' }, name))));
+  const head = h('thead', {}, h('tr', {}, ...names.map((name) => cell('th', name, name))));
   const grid = h(
     'div',
     { class: 'scrolls', role: 'region', 'aria-label': 'Rows', tabindex: 0 },

@@ -2,9 +2,12 @@ export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 
 const numbers = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 });
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 7 });
 const days = new Intl.DateTimeFormat('en-US', { month: 'short', day: 'numeric', timeZone: 'UTC' });
 
 export const formatNumber = (value: number): string => numbers.format(value);
+
+export const formatCompact = (value: number): string => compact.format(value);
 
 export const formatDay = (date: Date | number): string => days.format(date);
 

@@ -6,7 +6,7 @@ import type { Bin } from 'rx-sluice';
 import { fromRange, type RangeEnds } from 'rx-sluice/dom';
 import type { Observable } from 'rxjs';
 import { card, h } from './element.js';
-import { DAY, formatNumber, formatTime, MINUTE } from './format.js';
+import { DAY, formatCompact, formatNumber, formatTime, MINUTE } from './format.js';
 
 const [HEIGHT, AXIS, MARGIN] = [118, 22, 16];
 
@@ -94,7 +94,7 @@ export function histogram(title: string, options: Options = {}): Histogram {
     if (bins.length === 0 || width === 0) return drawBars();
     x.domain([bins[0].x0, bins.at(-1)!.x1]).range([MARGIN, width - MARGIN]);
     const ticks = axisBottom<any>(type === 'date' ? scaleUtc(x.domain(), x.range()) : x).ticks(width / 85);
-    if (type === 'number' && x.domain()[1] >= 1e6) ticks.ticks(width / 85, '~s');
+    if (type === 'number' && x.domain()[1] >= 1e6) ticks.tickFormat(formatCompact);
     if (type === 'time')
       ticks.tickValues([0, 240, 480, 720, 960, 1200]).tickFormat((minute) => formatTime(minute * MINUTE));
     axis.call(ticks.tickSizeOuter(0)).attr('font-family', null);
