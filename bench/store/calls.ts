@@ -44,6 +44,8 @@ await compareClients('Store calls', [1000, 100_000], async (open, { rows, seed, 
   for (const [name, write] of Object.entries(writes)) {
     results[name] = await timeWrites(WRITES, write);
   }
+  const ids = Array.from({ length: WRITES }, (_, index) => idIn(3, index));
+  results[`relayoutAll of ${WRITES}`] = await timeWrites(1, () => client.relayoutAll(ids, 'reference'));
   results['settled, after those'] = await timeCalls(1, () => client.settled());
   results['settled, idle'] = await timeCalls(20, () => client.settled());
   results.live = await timeCalls(1, async () => (await client.live()).sum('status'));

@@ -20,6 +20,7 @@ export interface Client {
   delete(id: string): Promise<unknown>;
   layoutOf(id: string): Promise<unknown>;
   relayout(id: string, layout: Layout): Promise<unknown>;
+  relayoutAll(ids: string[], layout: Layout): Promise<unknown>;
   live(): Promise<Table<typeof COLUMNS>>;
   settled(): Promise<void>;
   close(): Promise<void>;
@@ -38,6 +39,7 @@ async function sluice({ options }: Place): Promise<Client> {
     delete: (id) => db.users.delete(id),
     layoutOf: (id) => db.users.layoutOf(id),
     relayout: (id, layout) => db.users.relayout(id, layout),
+    relayoutAll: (ids, layout) => db.users.relayoutAll({ ids, layout }),
     live: () => db.users.live(COLUMNS),
   };
 }
@@ -61,6 +63,7 @@ async function byHand(place: Place): Promise<Client> {
     delete: (id) => db.delete(id),
     layoutOf: (id) => db.get(id),
     relayout: (id) => update(id, {}),
+    relayoutAll: (ids) => Promise.all(ids.map((id) => update(id, {}))),
     live: async () =>
       fromRows(
         COLUMNS,

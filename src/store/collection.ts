@@ -3,9 +3,9 @@ import { fail, show } from '../schema/errors.js';
 import type { Schema } from '../schema/types.js';
 import { checkLayout, type Definition } from './definition.js';
 import type { Engine } from './engine.js';
-import { checkOptions } from './options.js';
 import { checkStoreLimit } from './limits.js';
 import { follow } from './live.js';
+import { checkOptions } from './options.js';
 import { relayoutAll, relayoutOne, type RelayoutOptions, type RelayoutProgress } from './relayout.js';
 import { resolve } from './resolve.js';
 import type {
@@ -110,7 +110,8 @@ export class Collection<C extends CollectionSchema = CollectionSchema> {
       const written = await protocol.write(key, (old) => {
         const record = next(old);
         if (record === undefined) return undefined;
-        const data = record ? JSON.stringify(record) : '';
+        // V8 builds JSON from pieces, which take twice the memory until `trim` joins them.
+        const data = record ? JSON.stringify(record).trim() : '';
         checkStoreLimit('recordLength', data.length, 'characters in a record');
         return (draft) => {
           draft.write(data);

@@ -128,6 +128,7 @@ export class Draft implements Head {
     };
   }
 
+  /** After a change to the referrers, only the back end knows their number. */
   storedAs(stamp: Stamp): void {
     if (!this.referrers) this.asStored = { stamp, state: this.state, data: this.data, slots: this.copies };
   }

@@ -1,5 +1,5 @@
 import { Subject } from 'rxjs';
-import { after, type Awaitable } from './awaitable.js';
+import { after, type Awaitable, isPending } from './awaitable.js';
 import type { Entry, Storage } from './backend.js';
 import { Draft } from './draft.js';
 
@@ -53,7 +53,7 @@ export class Entries {
       const outcome = last?.asStored
         ? this.attempt(key, last.asStored, apply, slots)
         : this.commit(key, apply, slots);
-      if (outcome instanceof Promise) this.queueBehind(key, outcome);
+      if (isPending(outcome)) this.queueBehind(key, outcome);
       return outcome;
     } catch (error) {
       return Promise.reject(error);
