@@ -42,7 +42,7 @@ export function checkOptions(
 /** Booleans sort before numbers, and numbers before strings, as their type names do. */
 export function compareScalars(a: Scalar, b: Scalar): number {
   if (typeof a !== typeof b) return typeof a < typeof b ? -1 : 1;
-  return a < b ? -1 : a > b ? 1 : 0;
+  return a === b ? 0 : a < b ? -1 : 1;
 }
 
 /** The cell that each object of a custom column was made from, as its class may hide what it holds. */

@@ -86,21 +86,25 @@ export function withoutSorted(many: Slots, few: Slots, compare: Compare): Slots 
   return kept;
 }
 
-/** The first `count` items under a total order, sorted, in linear time whatever order they come in. */
+/**
+ * The first `count` items under a total order, sorted, in linear time whatever order they come in.
+ * `narrow` is a quick way to drop some of those that come after a cut-off.
+ */
 export function firstSorted(
   items: Slots,
   count: number,
   compare: Compare,
   sort: (items: Slots) => Slots,
+  narrow?: (items: Slots, cutOff: number) => Slots,
 ): Slots {
   if (items.length > 4 * count + 64) {
     // A sample picks a cut-off that rather more than `count` items should pass.
     const stride = Math.min(count + 7, 31) | 1;
     const sample = newInts(Math.floor(items.length / stride));
     for (let i = 0; i < sample.length; i++) sample[i] = items[i * stride];
-    const leaders = firstSorted(sample, Math.ceil((1.5 * count) / stride) + 4, compare, sort);
+    const leaders = firstSorted(sample, Math.ceil((1.5 * count) / stride) + 4, compare, sort, narrow);
     const cutOff = leaders[leaders.length - 1];
-    const passed = filterSlots(items, (item) => compare(item, cutOff) <= 0);
+    const passed = filterSlots(narrow?.(items, cutOff) ?? items, (item) => compare(item, cutOff) <= 0);
     if (passed.length >= count) items = passed;
   }
   const sorted = sort(items);

@@ -2,9 +2,11 @@ import type { SortKey } from '../query/plan.js';
 import type { Field } from '../schema/field.js';
 import { type Compare, firstSorted } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
+import { copyOf } from '../sets/pool.js';
 import { radixSort } from '../sets/radix-sort.js';
 import { NumberColumn, type ScalarColumn } from './columns.js';
 import type { Dictionary } from './dictionary.js';
+import { STAGE } from './number-vector.js';
 import { mapSlots } from './projection.js';
 import type { Store } from './store.js';
 
@@ -16,6 +18,8 @@ export interface OrderKey {
 
 /** Below this many slots, comparing beats the set-up of a radix sort. */
 const FEW = 256;
+
+const staged = new Float64Array(STAGE);
 
 function compareBy({ field, column, sign }: OrderKey, onTie: Compare): Compare {
   const { vector } = column;
@@ -115,6 +119,26 @@ export class Ordering {
 
   /** The first `count` of slots that come in any order. It may overwrite them. */
   first(slots: Slots, count: number): Slots {
-    return firstSorted(slots, count, this.compare, (few) => this.sort(few));
+    return firstSorted(
+      slots,
+      count,
+      this.compare,
+      (few) => this.sort(few),
+      (all, last) => this.reaching(all, last),
+    );
+  }
+
+  /** Leaves out the slots whose leading number alone puts them after `last`. */
+  private reaching(slots: Slots, last: number): Slots {
+    const [lead] = this.keys;
+    const limit = lead?.column instanceof NumberColumn ? lead.sign * lead.column.vector.get(last) : NaN;
+    if (Number.isNaN(limit)) return slots;
+    const kept: number[] = [];
+    for (let from = 0; from < slots.length; from += STAGE) {
+      const part = slots.subarray(from, from + STAGE);
+      lead.column.vector.gather(part, staged, lead.sign);
+      for (let i = 0; i < part.length; i++) if (staged[i] <= limit) kept.push(part[i]);
+    }
+    return copyOf(kept);
   }
 }
