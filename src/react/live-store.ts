@@ -101,7 +101,7 @@ export class LiveStore<T> {
   }
 
   /** Whether the observable begins with this value, as `startWith` makes it, whatever it has emitted since. */
-  private hasPlaceholder(value: Snapshot<T>): boolean {
+  hasPlaceholder(value: Snapshot<T>): boolean {
     if (!isSame(value, this.first)) return false;
     return (this.isBorrowing || !isSame(value, this.snapshot)) && isSame(value, peek(this.source).first);
   }

@@ -14,10 +14,14 @@ export interface Note {
   text: string;
 }
 
-/** One of 50,000 made-up words, a few of which are very common. */
+const SYLLABLES = 'ba de fi go ku la me ni po ru'.split(' ');
+const WORDS = Array.from({ length: 50_000 }, (_, rank) =>
+  Array.from(`${rank + 10}`, (digit) => SYLLABLES[+digit]).join(''),
+);
+
+/** A made-up word. A few of them are very common. */
 export function anyWord(random: () => number): string {
-  const rank = Math.floor(50_000 ** random());
-  return Array.from(`${rank + 10}`, (digit) => 'ba de fi go ku la me ni po ru'.split(' ')[+digit]).join('');
+  return WORDS[Math.floor(WORDS.length ** random())];
 }
 
 export function makeNotes(count: number, seed: number): Note[] {
