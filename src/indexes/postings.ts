@@ -12,6 +12,8 @@ export interface Labels {
   readonly areWords: boolean;
   /** Which of `lists` is the slot's. */
   listOf(slot: number): number;
+  /** Makes all the lists that `listOf` would otherwise make one by one. */
+  complete?(): void;
 }
 
 /** Enough for the words of a search, so that a keystroke fills a bitset only for the word that it changed. */
@@ -30,6 +32,7 @@ export class Postings {
   private readonly common = new Map<string, Bits>();
 
   constructor(labels: Labels, covered: number) {
+    labels.complete?.();
     const listOf = new Int32Array(covered);
     for (let slot = 0; slot < covered; slot++) listOf[slot] = labels.listOf(slot);
     const { starts: listStarts, codes: listed, dictionary } = labels.lists;

@@ -2,10 +2,13 @@ import type { Analyzer } from '../schema/analyzer.js';
 import { CodeLists } from '../storage/code-lists.js';
 import type { CodedColumn } from '../storage/columns.js';
 import type { Dictionary } from '../storage/dictionary.js';
+import { AsciiSplitter } from './ascii-splitter.js';
 import type { Labels } from './postings.js';
 
 /** So many values, and one for every eight rows, are split without asking whether that pays. */
 const FEW = 4096;
+/** From so many values on, words come again often enough for a splitter to pay. */
+const MANY = 1024;
 
 /** Compaction may keep a column's dictionary, whose values then need not be split again. */
 const known = new WeakMap<Dictionary, CodeLists>();
@@ -36,10 +39,27 @@ export class Words implements Labels {
 
   listOf(slot: number): number {
     const code = this.column.vector.data[slot];
-    while (this.lists.length <= code) {
-      const text = this.column.dictionary.values[this.lists.length] as string | null;
-      this.lists.push(text === null ? [] : this.analyzer.terms(text));
-    }
+    if (code >= this.lists.length) this.splitUpTo(code + 1);
     return code;
+  }
+
+  complete(): void {
+    const { size } = this.column.dictionary;
+    const isQuick = this.analyzer.isStandard && size - this.lists.length > MANY;
+    this.lists.reserve(size);
+    this.splitUpTo(
+      size,
+      isQuick ? new AsciiSplitter(this.lists.dictionary, size - this.lists.length) : undefined,
+    );
+  }
+
+  private splitUpTo(end: number, splitter?: AsciiSplitter): void {
+    const { lists } = this;
+    while (lists.length < end) {
+      const text = this.column.dictionary.values[lists.length] as string | null;
+      const codes = text === null ? [] : splitter?.codesOf(text);
+      if (codes) lists.pushCodes(codes);
+      else lists.push(this.analyzer.terms(text!));
+    }
   }
 }

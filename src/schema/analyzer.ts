@@ -65,10 +65,14 @@ export class Analyzer {
     this.stopWords = new Set(Array.from(stopWords, (word) => normalize(word)));
   }
 
+  get isStandard(): boolean {
+    return this.normalize === fold && !this.tokenize;
+  }
+
   /** The words of normalised text, in order. A run of unspaced script is one word. */
   split(normal: string): string[] {
     if (this.tokenize) return [...this.tokenize(normal)].filter((word) => word !== '');
-    return normal.match(this.normalize === fold && ASCII.test(normal) ? ASCII_WORD : WORD) ?? [];
+    return normal.match(this.isStandard && ASCII.test(normal) ? ASCII_WORD : WORD) ?? [];
   }
 
   isUnspaced(word: string): boolean {

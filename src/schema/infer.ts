@@ -1,5 +1,5 @@
 import { column } from './column.js';
-import { builderOf } from './define-column.js';
+import { builderOf, type ColumnBuilder } from './define-column.js';
 import { fail, show } from './errors.js';
 import type { Inferred } from './infer-types.js';
 import { frozenJson } from './json.js';
@@ -45,7 +45,7 @@ export function kindOf(value: unknown): number {
 }
 
 /** Carries what no other column can, such as dates among strings. It refuses what a copy would change. */
-const anyColumn = builderOf('any', 'json', {
+export const anyColumn: ColumnBuilder<unknown, unknown, 'json'> = builderOf('any', 'json', {
   expects: 'plain data',
   encode(value) {
     const copy = structuredClone(value) as object;

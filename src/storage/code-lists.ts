@@ -15,6 +15,11 @@ export class CodeLists {
     for (const value of values) this.codes[at++] = this.dictionary.intern(value);
   }
 
+  pushCodes(codes: readonly number[]): void {
+    const start = this.extend(codes.length);
+    for (let i = 0; i < codes.length; i++) this.codes[start + i] = codes[i];
+  }
+
   /** Pushes a copy of a list. */
   repeat(list: number, source: CodeLists = this): void {
     const from = source.starts[list];

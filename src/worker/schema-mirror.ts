@@ -2,7 +2,7 @@ import { column } from '../schema/column.js';
 import { fail, show } from '../schema/errors.js';
 import type { Field } from '../schema/field.js';
 import { Fields } from '../schema/fields.js';
-import { columnFor, kindOf } from '../schema/infer.js';
+import { anyColumn } from '../schema/infer.js';
 import type { AnyRow } from '../schema/row-encoder.js';
 import type { Column, Schema } from '../schema/types.js';
 import { type Cell, isMissing } from '../schema/values.js';
@@ -60,7 +60,7 @@ function mirror(description: ColumnDescription, schema: Schema | undefined): Col
   };
   if (given) return { ...given, options: { ...given.options, ...options } };
   // Only inference makes this kind, for values that JSON cannot hold.
-  if (kind === 'any') return columnFor(kindOf([new Date(0)]), options.nullable);
+  if (kind === 'any') return anyColumn(options);
   if (hasAnalyzer) Object.assign(options, UNDECIDED);
   const build = column[kind as keyof typeof column] as (...parameters: unknown[]) => Column;
   return values ? build(values, options) : build(options);

@@ -1,0 +1,42 @@
+import fc from 'fast-check';
+import { of } from 'rxjs';
+import { column, fromRows } from 'rx-sluice';
+import { expect, it, vi } from 'vitest';
+import { AsciiSplitter } from '../../src/indexes/ascii-splitter.js';
+import { Analyzer } from '../../src/schema/analyzer.js';
+import { Dictionary } from '../../src/storage/dictionary.js';
+import { seeded } from '../arbitraries.js';
+import { record } from '../observe.js';
+
+it('the splitter gives any ASCII text the terms of the standard analyzer', () => {
+  // Long runs of few letters make words that differ only past the tenth character.
+  const piece = fc.oneof(
+    fc.string({ unit: 'binary-ascii', maxLength: 4 }),
+    fc.constantFrom('zzzzzzzzz', 'Z', '0', ' '),
+  );
+  const texts = fc.array(
+    fc.array(piece, { maxLength: 12 }).map((pieces) => pieces.join('')),
+    { maxLength: 40 },
+  );
+  const property = fc.property(texts, fc.integer({ min: 1, max: 64 }), (all, expected) => {
+    const dictionary = new Dictionary();
+    const splitter = new AsciiSplitter(dictionary, expected);
+    for (const text of all)
+      expect(splitter.codesOf(text)!.map((code) => dictionary.values[code])).toEqual(
+        new Analyzer().terms(text),
+      );
+  });
+  fc.assert(property, seeded(300));
+});
+
+it('a large column finds the same words in ASCII and other texts', () => {
+  const split = vi.spyOn(AsciiSplitter.prototype, 'codesOf');
+  const texts = Array.from({ length: 3000 }, (_, n) => [`CAFE no.${n}`, `No ${n}: Café`, null][n % 3]);
+  const notes = fromRows(
+    { text: column.text({ nullable: true }) },
+    texts.map((text) => ({ text })),
+  );
+  const countOf = (typed: string) => record(notes.text('text', of(typed)).count$()).values[0];
+  expect(['café', 'no 3 ', 'no 4 ', 'no 5 ', 'cafe 299'].map(countOf)).toEqual([2000, 1, 1, 0, 6]);
+  expect(split).toHaveBeenCalledTimes(2000);
+});
