@@ -2,12 +2,12 @@ import type { Entry, Host, Storage, Swap } from '../backend.js';
 import { KEYS_PER_COPY } from '../embedded.js';
 import { inGroups } from '../groups.js';
 import type { Head } from '../head.js';
+import { stamps } from '../text-format.js';
+import { timerQueue } from '../timer-queue.js';
 import type { LevelDatabase, Sublevel } from './database.js';
 import { decodeEntry, decodeHead, DIRTY, ENTRY, FLOOR, referrersOf } from './format.js';
 import { type Sharing, sharingOf } from './sharing.js';
 import { type StampedSwap, swapAll } from './swaps.js';
-import { stamps } from '../text-format.js';
-import { timerQueue } from '../timer-queue.js';
 
 /** With `ownsRoot`, closing the storage closes the database. */
 export async function openLevel(root: LevelDatabase, host: Host, ownsRoot: boolean): Promise<Storage> {

@@ -1,9 +1,9 @@
 import type { Stats, Storage, StoreBackend, Swap } from '../backend.js';
 import { isExpected, KEYS_PER_COPY } from '../embedded.js';
 import { checkStoreLimit } from '../limits.js';
-import { MemoryEntry } from './entry.js';
 import { timerQueue } from '../timer-queue.js';
 import { Watchers } from '../watchers.js';
+import { MemoryEntry } from './entry.js';
 
 /** Keeps records in this process, for as long as the returned back end is. Several stores may share it. */
 export function memory(): StoreBackend {
