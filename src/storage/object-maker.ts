@@ -2,11 +2,11 @@ import type { AnyRow } from '../schema/row-encoder.js';
 
 export type Reader<T = unknown> = (at: number) => T;
 
-const blanks: (new () => AnyRow)[] = [];
+const blanks: object[] = [];
 
 /** Its objects are as plain as `{}`, but the engine learns their size and so need not grow each one. */
-function blankFor(properties: number): new () => AnyRow {
-  return (blanks[properties] ??= Object.assign(nameless(), { prototype: Object.prototype }) as never);
+export function blankFor<T = AnyRow>(properties: number): new () => T {
+  return (blanks[properties] ??= Object.assign(nameless(), { prototype: Object.prototype })) as never;
 }
 
 /** A debugger would label the objects with any name that it could infer for their constructor. */

@@ -4,6 +4,7 @@ import type { Scalar } from '../schema/values.js';
 import { firstSorted, grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { copyOf } from '../sets/pool.js';
+import { blankFor } from '../storage/object-maker.js';
 import { mapSlots } from '../storage/projection.js';
 import { Aggregates } from './aggregates.js';
 import { compareCells } from './grouping.js';
@@ -17,11 +18,13 @@ function groupsReaching(counts: Int32Array, floor: number): number[] {
   return groups;
 }
 
+// Not a literal, for the reason in `histogram.ts`.
+const Entry = blankFor<Bucket<unknown>>(2);
+
 function listBuckets(groups: readonly number[], values: readonly unknown[], counts: Int32Array): object[] {
   const buckets = new Array<object>(groups.length);
   for (let i = 0; i < groups.length; i++) {
-    // An empty literal, for the reason in `listBins`.
-    const bucket = (buckets[i] = {} as Bucket<unknown>);
+    const bucket = (buckets[i] = new Entry());
     bucket.value = values[groups[i]];
     bucket.count = counts[groups[i]];
   }

@@ -5,6 +5,7 @@ import type { Field } from '../schema/field.js';
 import { equal } from '../schema/values.js';
 import type { NumberColumn } from '../storage/columns.js';
 import type { NumberVector } from '../storage/number-vector.js';
+import { blankFor } from '../storage/object-maker.js';
 import { Aggregates } from './aggregates.js';
 import { BinGrouping } from './bin-grouping.js';
 import { edgesOver, type Scale, scaleOf } from './edges.js';
@@ -84,12 +85,14 @@ function renewDecoded(field: Field, shown: unknown[], edges: Float64Array): void
   }
 }
 
+// Not a literal: where its first objects live long, V8 puts all later ones in its slow old generation.
+const Entry = blankFor<Bin<unknown>>(3);
+
 function listBins(edges: readonly unknown[], groupOfBin: Int32Array, counts: Int32Array): Bin<unknown>[] {
   const bins = new Array<Bin<unknown>>(groupOfBin.length);
   for (let bin = 0; bin < bins.length; bin++) {
     const group = groupOfBin[bin];
-    // Where the first objects of a filled literal live long, V8 puts all later ones in its slow old generation.
-    const entry = (bins[bin] = {} as Bin<unknown>);
+    const entry = (bins[bin] = new Entry());
     entry.x0 = edges[bin];
     entry.x1 = edges[bin + 1];
     entry.count = group < counts.length ? counts[group] : 0;
