@@ -49,7 +49,11 @@ export class CodeLists {
   /** Adds a list of `count` codes, to be filled in, and returns where it starts. */
   private extend(count: number): number {
     const start = this.starts[this.length];
-    this.codes = grown(this.codes, start + count);
+    if (start + count > this.codes.length) {
+      // Growing by small steps sets off full garbage collections, so it aims at what the reserved lists will need.
+      const growth = Math.min(8, (1.02 * this.starts.length) / (this.length + 1));
+      this.codes = grown(this.codes, Math.ceil((start + count) * Math.max(1, growth)));
+    }
     this.reserve(this.length + 1);
     this.starts[++this.length] = start + count;
     return start;
