@@ -52,7 +52,7 @@ export class CodeLists {
     if (start + count > this.codes.length) {
       // Growing by small steps sets off full garbage collections, so it aims at what the reserved lists will need.
       const growth = Math.min(8, (1.02 * this.starts.length) / (this.length + 1));
-      this.codes = grown(this.codes, Math.ceil((start + count) * Math.max(1, growth)));
+      this.codes = grown(this.codes, Math.ceil((start + count) * growth));
     }
     this.reserve(this.length + 1);
     this.starts[++this.length] = start + count;
