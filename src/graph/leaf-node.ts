@@ -1,4 +1,3 @@
-import { Buckets } from '../indexes/buckets.js';
 import type { Catalog } from '../indexes/catalog.js';
 import type { SortedIndex } from '../indexes/sorted-index.js';
 import { type Spans, symmetricDifference } from '../indexes/spans.js';
@@ -90,21 +89,14 @@ export class LeafNode extends PredicateNode {
     // A custom index may turn to another column from one input to the next.
     const index = from?.spanned?.field === to.spanned?.field && to.spanned?.sorted.forControl();
     if (!index || this.tested < index.covered) return this.retest(catalog, to, 0);
-    this.toggleSpans(
-      catalog,
-      to,
-      index,
-      symmetricDifference(from!.spanned!.spans(index), to.spanned!.spans(index)),
-    );
+    const spans = to.spanned!.spans(index);
+    this.toggleSpans(catalog, to, index, symmetricDifference(from!.spanned!.spans(index), spans), spans);
   }
 
   /** Indexing on subscription keeps the first touch of a control from stalling. */
   private indexForControl(catalog: Catalog, column: string): void {
     const field = catalog.store.fields.get(column);
     if (this.kind === 'text') catalog.labels(field).postings.forControl();
-    else if (field.isNumeric || field.family === 'category') {
-      const index = catalog.sorted(field).forControl();
-      index.cuts(Buckets.countFor(index));
-    }
+    else if (field.isNumeric || field.family === 'category') void catalog.sorted(field).forControl().cuts;
   }
 }

@@ -25,16 +25,24 @@ export abstract class PredicateNode extends Node {
     this.finish(store, matches, first);
   }
 
-  /** Toggles the slots of some spans of an index, and tests its tail again. */
-  protected toggleSpans({ store }: Catalog, matcher: Matcher, index: SortedIndex, spans: Spans): void {
+  /** Toggles the slots of some spans of an index, and tests its tail again. `result` is the spans that this leads to. */
+  protected toggleSpans(
+    { store }: Catalog,
+    matcher: Matcher,
+    index: SortedIndex,
+    spans: Spans,
+    result?: Spans,
+  ): void {
     const matches = matchesFrom(store, matcher, index.covered);
     const words = index.covered >> 5;
     const set = this.begin();
     if (lengthOf(spans) < words >> 1) set.toggleSlots(index.slotsIn(spans));
     else {
       const bits = borrow(words);
-      copyWords(bits, set.bits, 0, words);
-      index.toggle(spans, bits);
+      const isAfresh = result && index.priceOf(result) < index.priceOf(spans);
+      if (isAfresh) bits.fill(0, 0, words);
+      else copyWords(bits, set.bits, 0, words);
+      index.toggle(isAfresh ? result : spans, bits);
       set.assignWords(bits, 0, words, ANY_SHARE);
       giveBack(bits);
     }

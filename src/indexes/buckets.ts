@@ -13,13 +13,8 @@ export class Buckets {
 
   private constructor(index: SortedIndex) {
     this.index = index;
-    this.cuts = index.cuts(Buckets.countFor(index));
+    this.cuts = index.cuts;
     this.ofSlot = new Int16Array(index.covered);
-  }
-
-  /** A few hundred rows then lie between any position and the nearest cut, whatever the size of the table. */
-  static countFor({ covered }: SortedIndex): number {
-    return Math.min(covered >> 5, Math.max(1024, covered >> 11));
   }
 
   /** All that build sums over one index share these, and the last to finish lets them go. */

@@ -23,52 +23,51 @@ export function walkIndex(
   matcher: Matcher,
   bounds: readonly (Spanned | undefined)[],
 ): Slots | undefined {
-  const {
-    field,
-    sign,
-    column: { vector },
-  } = ordering.keys[0];
+  const { field, sign } = ordering.keys[0];
   const { order, covered, present } = index;
   let budget = 16 * count + (store.length >> 6) - (store.length - covered);
   if (budget < 0 || count > store.length >> 4) return undefined;
 
-  let [from, to] = [0, covered];
-  for (const bound of bounds) {
+  let from = 0;
+  let to = covered;
+  for (const bound of [matcher.spanned, ...bounds]) {
     if (bound?.field !== field) continue;
     const spans = bound.spans(index);
     from = Math.max(from, spans[0] ?? covered);
     to = Math.min(to, spans.at(-1) ?? 0);
   }
+  // A test would wait for memory at each row.
+  const isImplied = matcher.spanned?.field === field && matcher.spanned.spans(index).length === 2;
 
-  const isMember = (slot: number): boolean => has(within, slot) && matcher.test(slot);
-  const found: number[] = [];
+  const positions: number[] = [];
+  /** Collects the matches from `first` towards `beyond` until there are `wanted`. Says whether the budget lasted. */
+  const collect = (first: number, beyond: number, step: number, wanted: number): boolean => {
+    const stop = first + step * Math.min(budget, Math.max(0, step * (beyond - first)));
+    let position = first;
+    for (; position !== stop && positions.length < wanted; position += step) {
+      const slot = order[position];
+      if (has(within, slot) && (isImplied || matcher.test(slot))) positions.push(position);
+    }
+    budget -= step * (position - first);
+    return positions.length >= wanted || step * (beyond - position) <= 0;
+  };
+
   const end = Math.min(to, present);
-  const beyond = sign > 0 ? Math.max(from, end) : Math.min(from, end) - 1;
-  let position = sign > 0 ? from : end - 1;
-  for (; position !== beyond && found.length < count; position += sign) {
-    if (--budget < 0) return undefined;
-    if (isMember(order[position])) found.push(order[position]);
-  }
-  if (found.length === count && count > 0) {
+  if (!(sign > 0 ? collect(from, end, 1, count) : collect(end - 1, from - 1, -1, count))) return undefined;
+  if (positions.length < count) {
+    if (!collect(Math.max(from, present), to, 1, Infinity)) return undefined;
+  } else if (count > 0) {
     // Rows that tie with the last one needed may come before it. Ties lie by slot, which is often all that decides.
-    const last = index.valueAt(position - sign);
+    const last = index.valueAt(positions[count - 1]);
+    const firstTie = index.startOf(last);
+    const endOfTies = index.endOf(last);
+    const isTie = (position: number): boolean => position >= firstTie && position < endOfTies;
+    while (positions.length > 0 && isTie(positions[positions.length - 1])) positions.pop();
     const isBySlot = ordering.keys.length === 1 && store.lineage.isPlain;
-    while (found.length > 0 && vector.get(found[found.length - 1]) === last) found.pop();
-    for (
-      let tie = index.startOf(last), ties = index.endOf(last);
-      tie < ties && !(isBySlot && found.length === count);
-      tie++
-    ) {
-      if (--budget < 0) return undefined;
-      if (isMember(order[tie])) found.push(order[tie]);
-    }
+    if (!collect(firstTie, endOfTies, 1, isBySlot ? count : Infinity)) return undefined;
   }
-  if (found.length < count) {
-    if (to - present > budget) return undefined;
-    for (let position = Math.max(from, present); position < to; position++) {
-      if (isMember(order[position])) found.push(order[position]);
-    }
-  }
-  for (let slot = covered; slot < store.length; slot++) if (isMember(slot)) found.push(slot);
+  const found = positions.map((position) => order[position]);
+  for (let slot = covered; slot < store.length; slot++)
+    if (has(within, slot) && matcher.test(slot)) found.push(slot);
   return ordering.first(copyOf(found), count);
 }

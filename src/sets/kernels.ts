@@ -111,25 +111,35 @@ export function keepAmong(bits: Bits, other: Bits, invert: 0 | -1, from: number,
   }
 }
 
-/** Writes to `out` the first `words` words of the intersection of one or more sets. */
-export function intersectAll(
-  out: Bits,
-  [p, q = p, r = p, s = p, ...more]: readonly Bits[],
-  words: number,
-): void {
-  let word = 0;
-  for (; word < words % 4; word++) out[word] = p[word] & q[word] & r[word] & s[word];
-  for (; word < words; word += 4) {
-    const a = p[word] & q[word] & r[word] & s[word],
-      b = p[word + 1] & q[word + 1] & r[word + 1] & s[word + 1],
-      c = p[word + 2] & q[word + 2] & r[word + 2] & s[word + 2],
-      d = p[word + 3] & q[word + 3] & r[word + 3] & s[word + 3];
-    out[word] = a;
-    out[word + 1] = b;
-    out[word + 2] = c;
-    out[word + 3] = d;
+const STAGED = 2048;
+/** Arrays at fixed addresses need so few checks that copying words here and back saves time. */
+const common = new Int32Array(STAGED);
+const operand = new Int32Array(STAGED);
+
+function intersectStaged(words: number): void {
+  for (let word = 0; word < STAGED && word < words; word += 8) {
+    common[word] &= operand[word];
+    common[word + 1] &= operand[word + 1];
+    common[word + 2] &= operand[word + 2];
+    common[word + 3] &= operand[word + 3];
+    common[word + 4] &= operand[word + 4];
+    common[word + 5] &= operand[word + 5];
+    common[word + 6] &= operand[word + 6];
+    common[word + 7] &= operand[word + 7];
   }
-  for (const other of more) keepAmong(out, other, 0, 0, words);
+}
+
+/** Writes to `out` the first `words` words of the intersection of one or more sets. */
+export function intersectAll(out: Bits, sets: readonly Bits[], words: number): void {
+  for (let from = 0; from < words; from += STAGED) {
+    const to = Math.min(words, from + STAGED);
+    common.set(sets[0].subarray(from, to));
+    for (let i = 1; i < sets.length; i++) {
+      operand.set(sets[i].subarray(from, to));
+      intersectStaged(to - from);
+    }
+    out.set(common.subarray(0, to - from), from);
+  }
 }
 
 /** Adds `sign` to the count of each of the first `length` keys. */

@@ -1,7 +1,7 @@
 import type { FacetRead } from '../query/reads.js';
 import type { Bucket } from '../query/results.js';
 import type { Scalar } from '../schema/values.js';
-import { firstSorted, grown } from '../sets/arrays.js';
+import { filterSlots, firstSorted, grown, partitionPoint } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { copyOf } from '../sets/pool.js';
 import { blankFor } from '../storage/object-maker.js';
@@ -21,7 +21,7 @@ function groupsReaching(counts: Int32Array, floor: number): number[] {
 // Not a literal, for the reason in `histogram.ts`.
 const Entry = blankFor<Bucket<unknown>>(2);
 
-function listBuckets(groups: readonly number[], values: readonly unknown[], counts: Int32Array): object[] {
+function listBuckets(groups: Int32Array, values: readonly unknown[], counts: Int32Array): object[] {
   const buckets = new Array<object>(groups.length);
   for (let i = 0; i < groups.length; i++) {
     const bucket = (buckets[i] = new Entry());
@@ -39,7 +39,6 @@ export function facetView(scope: Scope, read: FacetRead): View {
   const aggregates = new Aggregates(store, read.aggregates);
   const tally = scope.tally(grouping, aggregates.measures);
   const listed = read.zeros ? scope.tallyTable(grouping) : tally;
-  const lineup = new Lineup();
   let lastKeep: unknown;
 
   let counts: Int32Array = new Int32Array(0);
@@ -47,8 +46,8 @@ export function facetView(scope: Scope, read: FacetRead): View {
   const isPlain = !field.column.codec.decode && aggregates.names.length === 0;
 
   const countOf = (group: number): number => (group >= 0 && group < counts.length ? counts[group] : 0);
-  const compare = (a: number, b: number): number =>
-    countOf(b) - countOf(a) || compareCells(field, values[a], values[b]);
+  const byValue = (a: number, b: number): number => compareCells(field, values[a], values[b]);
+  const compare = (a: number, b: number): number => countOf(b) - countOf(a) || byValue(a, b);
   const bucket = (cell: Scalar | null, group: number): object => {
     const count = countOf(group);
     return aggregates.addTo({ value: field.decode(cell), count }, group, count);
@@ -57,30 +56,40 @@ export function facetView(scope: Scope, read: FacetRead): View {
 
   /** The count that made the list last time, so that a long tail is passed over and not sorted. */
   let floor = 1;
-  const largest = (): number[] => {
+  const largest = (): Int32Array => {
     let candidates = groupsReaching(counts, floor);
     while (candidates.length < read.limit && floor > 1) candidates = groupsReaching(counts, (floor >>= 1));
     if (candidates.length < read.limit) candidates = groupsReaching(listed.counts, 1);
-    const groups = Array.from(firstSorted(copyOf(candidates), read.limit, compare, sort));
+    const groups = firstSorted(copyOf(candidates), read.limit, compare, sort);
     floor = Math.max(1, countOf(groups.at(-1) ?? -1));
     return groups;
   };
 
+  const lineup = new Lineup(byValue);
+  const all = (): Int32Array => {
+    const known = lineup.sorted(listed.counts, counts);
+    if (read.zeros) return filterSlots(known, (group) => listed.counts[group] > 0);
+    return known.subarray(
+      0,
+      partitionPoint(0, known.length, (i) => counts[known[i]] > 0),
+    );
+  };
+
   return () => {
     const keep = scope.read(read.keep);
-    const changed = [tally.refresh(), listed !== tally && listed.refresh(), keep !== lastKeep];
-    if (!changed.includes(true)) return UNCHANGED;
+    const hasNewCounts = tally.refresh();
+    const hasNewValues = listed !== tally && listed.refresh();
+    if (!hasNewCounts && !hasNewValues && keep === lastKeep) return UNCHANGED;
     lastKeep = keep;
-    counts = grown(tally.counts, listed.counts.length);
+    counts = grown(tally.counts, grouping.size);
 
-    const groups =
-      read.limit < listed.counts.length ? largest() : lineup.sorted(listed.counts, counts, compare);
+    const groups = read.limit < listed.counts.length ? largest() : all();
     if (keep.length === 0)
       return isPlain
         ? listBuckets(groups, values, counts)
-        : groups.map((group) => bucket(values[group], group));
+        : mapSlots(groups, (group) => bucket(values[group], group));
 
-    return [...new Set([...groups.map((group) => values[group]), ...keep])]
+    return [...new Set([...mapSlots(groups, (group) => values[group]), ...keep])]
       .map((cell) => ({ cell, group: dictionary.find(cell) }))
       .sort((a, b) => countOf(b.group) - countOf(a.group) || compareCells(field, a.cell, b.cell))
       .map(({ cell, group }) => bucket(cell, group));

@@ -5,6 +5,7 @@ import { Aggregates } from './aggregates.js';
 import { compareCells, type Grouping } from './grouping.js';
 import { PairGrouping } from './pair-grouping.js';
 import { RememberedGrouping } from './remembered-grouping.js';
+import { Roster } from './roster.js';
 import { type Scope, UNCHANGED, type View } from './scope.js';
 import { ValueGrouping } from './value-grouping.js';
 
@@ -31,15 +32,13 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
     isWorthRemembering ? new RememberedGrouping(store, combined) : combined,
     aggregates.measures,
   );
-  /** Every group that has had rows, in order, so that one coming back needs no sort. */
-  const known: number[] = [];
   const keys: Cells[] = [];
 
-  const compare = (a: number, b: number): number => {
+  const roster = new Roster((a, b) => {
     let i = 0;
     while (i < fields.length - 1 && keys[a][i] === keys[b][i]) i++;
     return compareCells(fields[i], keys[a][i], keys[b][i]);
-  };
+  });
   const entryOf = objectMaker(
     [...read.columns, ...aggregates.names],
     [
@@ -52,13 +51,7 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
     if (!tally.refresh()) return UNCHANGED;
     const { counts } = tally;
     if (keys.length < counts.length) keys.length = counts.length;
-    const met = known.length;
-    for (let group = 0; group < counts.length; group++) {
-      if (counts[group] === 0 || keys[group]) continue;
-      keys[group] = cellsOf(group);
-      known.push(group);
-    }
-    if (known.length > met) known.sort(compare);
-    return known.filter((group) => counts[group] > 0).map(entryOf);
+    roster.meet(counts, (group) => (keys[group] = cellsOf(group)));
+    return roster.groups.filter((group) => counts[group] > 0).map(entryOf);
   };
 }

@@ -64,8 +64,8 @@ export class PrefixSums {
 
   constructor(gesture: Gesture, grouping: Grouping) {
     const { cuts } = (this.buckets = Buckets.of(gesture.index));
-    // With many groups there are fewer cuts, so that the sums take about a byte a row at most.
-    const affordable = Math.max(gesture.index.covered / 4, 2 ** 18) / grouping.size;
+    // With many groups there are fewer cuts, so that the sums take about two bytes a row at most.
+    const affordable = Math.max(gesture.index.covered / 2, 2 ** 17) / grouping.size;
     this.shift = Math.max(0, Math.ceil(Math.log2(cuts.length / affordable)));
     this.cuts = cuts.filter((_, cut) => cut % 2 ** this.shift === 0 || cut === cuts.length - 1);
     this.gesture = gesture;

@@ -1,5 +1,5 @@
 import type { Gesture } from '../graph/gesture.js';
-import { Buckets } from '../indexes/buckets.js';
+import { cutCountFor } from '../indexes/sorted-index.js';
 import { eachDifference, type Spans, total, type Totaller } from '../indexes/spans.js';
 import type { Matcher } from '../match/matcher.js';
 import { copyOf } from '../sets/pool.js';
@@ -85,7 +85,7 @@ export class Sweep {
     const { covered } = gesture.index;
     // With no rows to leave out, a plain count is the length of the spans already.
     if (grouping === ONE_GROUP && gesture.isRestEverything) return;
-    const rowsAtEdges = (gesture.spans.length * covered) / Buckets.countFor(gesture.index) / 4;
+    const rowsAtEdges = (gesture.spans.length * covered) / cutCountFor(covered) / 4;
     if (!this.sums && (travelled < rowsAtEdges / 2 || grouping.size > covered / 64)) return;
     (this.sums ??= new PrefixSums(gesture, grouping)).extend(Math.max(1 / SLICES, (2 * travelled) / covered));
   }
