@@ -29,7 +29,7 @@ export class Catalog {
   constructor(store: Store, uniqueFields: Iterable<Field>) {
     this.store = store;
     for (const field of uniqueFields) {
-      this.unique.set(field, new UniqueIndex(store, field, store.length));
+      this.unique.set(field, new UniqueIndex(store, store.column(field), store.length));
     }
   }
 

@@ -1,48 +1,51 @@
-import type { Field } from '../schema/field.js';
 import type { Scalar } from '../schema/values.js';
 import { partitionPoint } from '../sets/arrays.js';
-import { NO_SLOTS } from '../sets/bits.js';
-import { gather } from '../sets/kernels.js';
-import { prefetch, PREFETCHED } from '../sets/prefetch.js';
+import { PREFETCHED } from '../sets/prefetch.js';
 import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
-import { hashOf } from '../storage/hash.js';
 import type { NumberVector } from '../storage/number-vector.js';
 import type { Store } from '../storage/store.js';
+import { SlotTable } from './slot-table.js';
 
-const ahead = new Int32Array(PREFETCHED);
+/** So many searches only scan the backlog. Each later one also hashes a slice of it. */
+const FREE_SCANS = 4;
+const SLICES = 32;
 
 /**
  * Finds the live slot with a value. While values only rise, as counters and the codes of new strings do, the column
- * is its own index. The slots after that run go into a hash table, which holds one slot for each value. Either may
- * name an old version of a row, and leads on to its latest, so an update that keeps the value adds nothing.
+ * is its own index. The slots after that run go into a hash table; those of a load or a compaction wait in a
+ * *backlog* until searches show a need. All three may name an old version of a row, and lead on to its latest, so an
+ * update that keeps the value adds nothing.
  */
 export class UniqueIndex {
-  readonly field: Field;
   private readonly store: Store;
   private readonly column: ScalarColumn;
   private readonly vector: NumberVector;
+  private hashed!: SlotTable;
   /** The slots below this have strictly rising values. */
   private rising = 0;
-  /** The slots below this are indexed, and those below `admitted` are known to be free of duplicates. */
-  private indexed = 0;
+  /** The slots below this are known to be free of duplicates. */
   private admitted: number;
-  /** Open addressing, holding `slot + 1`. */
-  private places: Int32Array = NO_SLOTS;
-  private used = 0;
+  /** The backlog is the slots `[waiting, backlogEnd)`, whose values all differ. */
+  private waiting = 0;
+  private backlogEnd = 0;
+  private scans = 0;
 
-  constructor(store: Store, field: Field, admitted: number) {
-    this.field = field;
+  /** The first `admitted` slots must all have different values. */
+  constructor(store: Store, column: ScalarColumn, admitted: number) {
     this.store = store;
-    this.column = store.column(field);
-    this.vector = this.column.vector;
+    this.column = column;
+    this.vector = column.vector;
     this.admitted = admitted;
+    this.rising = this.endOfRise(admitted);
+    this.shed();
   }
 
   /** The live slot with this cell, or -1. It misses values that have yet to be admitted. */
   find(cell: Scalar): number {
-    if (this.indexed < this.admitted) this.indexUpTo(this.admitted);
     const value = this.column instanceof CodedColumn ? this.column.dictionary.find(cell) : (cell as number);
-    const slot = this.slotOf(value);
+    let slot = this.latestWith(value, this.hashed.get(value));
+    if (slot < 0) slot = this.latestWith(value, this.searchRising(value));
+    if (slot < 0) slot = this.latestWith(value, this.searchBacklog(value));
     // Whoever looks a row up is about to read it.
     if (slot >= 0) this.store.prefetch(slot);
     return slot;
@@ -53,54 +56,67 @@ export class UniqueIndex {
    * `areUnchanged` says that each has the value of the version before it.
    */
   admit(areUnchanged: boolean): number {
-    if (areUnchanged) {
-      if (this.indexed === this.admitted) this.indexed = this.store.length;
-      this.admitted = this.store.length;
-      return -1;
-    }
-    const duplicate = this.indexUpTo(this.store.length);
-    this.admitted = this.indexed;
-    return duplicate;
-  }
-
-  /** Call it for a slot that lives again after a rollback. */
-  restore(slot: number): void {
-    if (slot >= this.rising && slot < this.indexed && !this.isMissing(slot)) this.put(slot);
-  }
-
-  /** Frees the hash table until it is needed again. */
-  shed(): void {
-    this.indexed = this.rising;
-    this.places = NO_SLOTS;
-    this.used = 0;
-  }
-
-  private indexUpTo(end: number): number {
-    if (this.indexed === this.rising) this.indexed = this.rising = this.endOfRise(end);
-    for (; this.indexed < end; this.indexed++) {
-      const slot = this.indexed;
-      if (slot % PREFETCHED === 0 && slot + PREFETCHED <= end) this.prefetchFrom(slot);
-      if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
-      if (slot >= this.admitted) {
-        const value = this.vector.get(slot);
-        const hashed = this.latestWith(value, this.searchHashed(value));
-        const rising = this.latestWith(value, this.searchRising(value));
-        if ((hashed >= 0 && hashed !== slot) || (rising >= 0 && rising !== slot)) return slot;
-        if (hashed === slot || rising === slot) continue;
-      }
-      if (this.used * 2 >= this.places.length) this.rehash(this.used + end - slot);
-      this.put(slot);
+    const end = this.store.length;
+    if (areUnchanged) this.admitted = end;
+    else if (this.admitted === this.rising) this.admitted = this.rising = this.endOfRise(end);
+    while (this.admitted < end) {
+      const until = Math.min(end, this.admitted + PREFETCHED);
+      if (until < end) this.hashed.prefetchFrom(this.admitted);
+      if (!this.admitUpTo(until)) return this.admitted;
     }
     return -1;
   }
 
-  private prefetchFrom(first: number): void {
-    const { places, vector } = this;
-    if (this.used === 0) return;
-    for (let i = 0; i < PREFETCHED; i++) ahead[i] = hashOf(vector.get(first + i)) & (places.length - 1);
-    gather(places, ahead, ahead);
-    for (let i = 0; i < PREFETCHED; i++) ahead[i] = Math.max(0, ahead[i] - 1);
-    prefetch(vector.data, ahead);
+  /** Call it for a slot that lives again after a rollback. */
+  restore(slot: number): void {
+    if (slot >= this.rising && slot < this.admitted && !this.isMissing(slot)) this.hashed.put(slot);
+  }
+
+  /** Frees the hash table until it is needed again. The admitted slots must all have different values. */
+  shed(): void {
+    this.hashed = new SlotTable(this.vector);
+    this.waiting = this.rising;
+    this.backlogEnd = this.admitted;
+  }
+
+  /** Says whether it got there, and did not stop at a duplicate. */
+  private admitUpTo(end: number): boolean {
+    for (; this.admitted < end; this.admitted++) {
+      const slot = this.admitted;
+      if (this.isMissing(slot) || !this.store.isLive(slot)) continue;
+      const value = this.vector.get(slot);
+      const hashed = this.latestWith(value, this.hashed.get(value));
+      const rising = this.latestWith(value, this.searchRising(value));
+      const waiting = this.latestWith(value, this.searchBacklog(value));
+      if (isOther(hashed, slot) || isOther(rising, slot) || isOther(waiting, slot)) return false;
+      if (hashed === slot || rising === slot || waiting === slot) continue;
+      this.hashed.reserve(this.store.length - slot);
+      this.hashed.put(slot);
+    }
+    return true;
+  }
+
+  private searchBacklog(value: number): number {
+    const { vector, waiting, backlogEnd } = this;
+    if (waiting === backlogEnd) return -1;
+    const at = vector.data.subarray(waiting, backlogEnd).indexOf(value / vector.unit);
+    if (++this.scans > FREE_SCANS) {
+      const end = Math.min(backlogEnd, waiting + backlogEnd / SLICES);
+      this.hashed.reserve(backlogEnd - waiting);
+      while (this.waiting < end) this.hashSome();
+    }
+    return at >= 0 && vector.get(waiting + at) === value ? waiting + at : -1;
+  }
+
+  private hashSome(): void {
+    const { hashed, vector, waiting } = this;
+    const end = (this.waiting = Math.min(this.backlogEnd, waiting + PREFETCHED));
+    if (end < this.backlogEnd) hashed.prefetchFrom(waiting);
+    for (let slot = waiting; slot < end; slot++) {
+      const value = vector.get(slot);
+      // Another row may have taken the value over since.
+      if (!this.isMissing(slot) && this.latestWith(value, hashed.get(value)) < 0) hashed.put(slot);
+    }
   }
 
   private endOfRise(end: number): number {
@@ -112,12 +128,9 @@ export class UniqueIndex {
   }
 
   private isMissing(slot: number): boolean {
-    return this.column.cell(slot) === null;
-  }
-
-  private slotOf(value: number): number {
-    const slot = this.latestWith(value, this.searchHashed(value));
-    return slot >= 0 ? slot : this.latestWith(value, this.searchRising(value));
+    return this.column instanceof CodedColumn
+      ? this.vector.data[slot] === 0
+      : Number.isNaN(this.vector.get(slot));
   }
 
   /** The live version of a slot's row, if it still has the slot's value; otherwise -1. */
@@ -126,10 +139,6 @@ export class UniqueIndex {
     if (slot < 0 || store.isLive(slot)) return slot;
     const latest = store.lineage.latestAt(store.lineage.homeOf(slot));
     return store.isLive(latest) && this.vector.get(latest) === value ? latest : -1;
-  }
-
-  private searchHashed(value: number): number {
-    return this.used > 0 ? this.places[this.placeOf(value)] - 1 : -1;
   }
 
   private searchRising(value: number): number {
@@ -152,25 +161,8 @@ export class UniqueIndex {
     const slot = partitionPoint(low(), high(), (position) => vector.get(position) < value);
     return vector.get(slot) === value ? slot : -1;
   }
+}
 
-  private placeOf(value: number): number {
-    const { places, vector } = this;
-    const mask = places.length - 1;
-    let place = hashOf(value) & mask;
-    while (places[place] !== 0 && vector.get(places[place] - 1) !== value) place = (place + 1) & mask;
-    return place;
-  }
-
-  private put(slot: number): void {
-    if (this.used * 2 >= this.places.length) this.rehash(this.used + 1);
-    const place = this.placeOf(this.vector.get(slot));
-    if (this.places[place] === 0) this.used++;
-    this.places[place] = slot + 1;
-  }
-
-  private rehash(capacity: number): void {
-    const old = this.places;
-    this.places = new Int32Array(2 ** Math.ceil(Math.log2(Math.max(16, capacity * 2 + 1))));
-    for (const entry of old) if (entry !== 0) this.places[this.placeOf(this.vector.get(entry - 1))] = entry;
-  }
+function isOther(found: number, slot: number): boolean {
+  return found >= 0 && found !== slot;
 }

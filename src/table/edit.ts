@@ -59,8 +59,7 @@ export class Edit {
   /** Checks uniqueness once all changes are made, so that two rows may swap their values. */
   finish(): void {
     const { store, firstNew } = this;
-    for (const index of this.catalog.unique.values()) {
-      const { field } = index;
+    for (const [field, index] of this.catalog.unique) {
       const slot = index.admit(this.patch !== undefined && this.patch[field.index] === undefined);
       if (slot >= 0) {
         const row =

@@ -12,9 +12,8 @@ import { IDENTIFYING } from '../schema/fields.js';
 import type { AnyRow, RowEncoder } from '../schema/row-encoder.js';
 import type { Scalar } from '../schema/values.js';
 import type { Slots } from '../sets/bits.js';
+import { STAGE } from '../storage/number-vector.js';
 import type { Edit } from './edit.js';
-
-const BLOCK = 1024;
 
 /** The live slot with this cell in a unique column, or -1. */
 export function slotBy(catalog: Catalog, column: string, cell: Scalar): number {
@@ -93,8 +92,8 @@ export class Writer {
     const { edit, encoder } = this;
     edit.store.reserve(rows.length - start);
     const buffers: Float64Array[] = [];
-    for (let first = start; first < rows.length; first += BLOCK) {
-      const block = rows.slice(first, first + BLOCK) as AnyRow[];
+    for (let first = start; first < rows.length; first += STAGE) {
+      const block = rows.slice(first, first + STAGE) as AnyRow[];
       edit.store.appendColumns(encoder.encodeColumns(block, first, buffers), block.length, block);
     }
   }
@@ -142,7 +141,7 @@ export class Writer {
     const cells = encoder.encodePatch(patch);
     const apply = encoder.isEntangled(cells) && encoder.patcher(patch, cells);
     if (!apply) edit.patch = cells;
-    if (slots.length > BLOCK) store.reserve(slots.length);
+    if (slots.length > STAGE) store.reserve(slots.length);
     const changes =
       store.objects && Object.entries(patch as AnyRow).filter(([, value]) => value !== undefined);
     for (let i = 0; i < slots.length; i++) {
@@ -162,7 +161,7 @@ export class Writer {
   private createUniqueIndex(field: Field): void {
     const { unique, store } = this.catalog;
     if (unique.has(field.require(IDENTIFYING, 'A unique index'))) return;
-    unique.set(field, new UniqueIndex(store, field, 0));
+    unique.set(field, new UniqueIndex(store, store.column(field), 0));
     onRollback(() => unique.delete(field));
   }
 }
