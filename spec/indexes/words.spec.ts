@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { of } from 'rxjs';
 import { column, fromRows } from 'rx-sluice';
-import { expect, it, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { AsciiSplitter } from '../../src/indexes/ascii-splitter.js';
 import { Analyzer } from '../../src/schema/analyzer.js';
 import { Dictionary } from '../../src/storage/dictionary.js';
@@ -39,4 +39,41 @@ it('a large column finds the same words in ASCII and other texts', () => {
   const countOf = (typed: string) => record(notes.text('text', of(typed)).count$()).values[0];
   expect(['café', 'no 3 ', 'no 4 ', 'no 5 ', 'cafe 299'].map(countOf)).toEqual([2000, 1, 1, 0, 6]);
   expect(split).toHaveBeenCalledTimes(2000);
+});
+
+describe.each([40, 9000])('a tokenizer that throws, over %i rows', (size) => {
+  function start() {
+    const refused = new Set(['note 7']);
+    const tokenize = (text: string) => {
+      if (refused.has(text)) throw new Error(`Cannot split ${text}`);
+      return text.split(' ');
+    };
+    const notes = fromRows(
+      { id: column.number({ key: true }), text: column.text({ tokenize }) },
+      Array.from({ length: size }, (_, id) => ({ id, text: `note ${id}` })),
+    );
+    const once = () => notes.text('text', 'note').count();
+    const live = () => record(notes.text('text', of('note')).count$());
+    return { refused, notes, once, live };
+  }
+
+  it('fails searches only while a row has that text', () => {
+    const { notes, once, live } = start();
+    expect(once).toThrow('Cannot split note 7');
+    expect(live().values).toEqual([]);
+    notes.deleteBy('id', 7);
+    expect([once(), once(), live().values]).toEqual([size - 1, size - 1, [size - 1]]);
+    notes.insert({ id: -1, text: 'note 7' });
+    expect(once).toThrow('Cannot split note 7');
+    notes.updateBy('id', -1, { text: 'note mended' });
+    notes.updateMany({ id: { gte: 0 } }, { text: 'note' });
+    expect([once(), live().values]).toEqual([size, [size]]);
+  });
+
+  it('is asked again, and may then succeed', () => {
+    const { refused, once, live } = start();
+    expect(live().values).toEqual([]);
+    refused.clear();
+    expect([once(), live().values]).toEqual([size, [size]]);
+  });
 });

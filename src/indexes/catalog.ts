@@ -53,7 +53,7 @@ export class Catalog {
   labels(field: Field): { labels: Labels; postings: Amortised<Postings> } {
     if (!this.labelled[field.index]) {
       const labels: Labels = field.analyzer
-        ? new Words(this.store.column<CodedColumn>(field), field.analyzer)
+        ? new Words(this.store, this.store.column<CodedColumn>(field), field.analyzer)
         : { lists: this.store.column<TagsColumn>(field).lists, areWords: false, listOf: (slot) => slot };
       const postings = new Amortised(this.store, POSTINGS_PRICE, (covered) => new Postings(labels, covered));
       this.labelled[field.index] = { labels, postings };

@@ -12,7 +12,7 @@ export interface Labels {
   readonly areWords: boolean;
   /** Which of `lists` is the slot's. */
   listOf(slot: number): number;
-  /** Makes all the lists that `listOf` would otherwise make one by one. */
+  /** Prepares for a call of `listOf` on every slot. */
   complete?(): void;
 }
 
