@@ -5,8 +5,10 @@ import { fail, messageOf, show, SluiceError } from '../schema/errors.js';
 import { RowEncoder } from '../schema/row-encoder.js';
 import type { Schema } from '../schema/types.js';
 import type { Scalar } from '../schema/values.js';
+import { STAGE } from '../storage/number-vector.js';
 import { LocalBackend } from '../table/local-backend.js';
 import { Writer } from '../table/writes.js';
+import { waves } from './concurrency.js';
 import type { Definition } from './definition.js';
 import { idOf } from './keys.js';
 
@@ -51,12 +53,11 @@ export class Mirror extends LocalBackend {
   flush(): void {
     if (this.unapplied.size === 0 || this.feeds.closed) return;
     try {
-      this.edit((edit) => {
-        const writer = new Writer(this.catalog, this.picker, edit);
-        for (const [key, data] of this.unapplied) this.apply(writer, key, data);
-        // Subscribers hear at the end of this edit, and may read the table.
-        this.misfit = undefined;
-      });
+      if (!this.load()) {
+        this.step((writer) => {
+          for (const [key, data] of this.unapplied) this.apply(writer, key, data);
+        });
+      }
       this.unapplied.clear();
     } catch (error) {
       this.misfit = error;
@@ -89,6 +90,31 @@ export class Mirror extends LocalBackend {
   override dispose(): void {
     this.feeds.unsubscribe();
     super.dispose();
+  }
+
+  private step(change: (writer: Writer) => void): void {
+    this.edit((edit) => {
+      change(new Writer(this.catalog, this.picker, edit));
+      // Subscribers hear at the end of this edit, and may read the table.
+      this.misfit = undefined;
+    });
+  }
+
+  /** Fills a new table in blocks, and says whether it did. Only going record by record can name one that misfits. */
+  private load(): boolean {
+    const { store } = this.catalog;
+    if (store.length > 0 || this.misfit) return false;
+    const records = [...this.unapplied.values()].filter((data) => data !== '');
+    try {
+      this.step((writer) => {
+        store.reserve(records.length);
+        for (const block of waves(records, STAGE))
+          writer.apply({ op: 'insertMany', rows: block.map((data) => JSON.parse(data) as unknown) });
+      });
+      return true;
+    } catch {
+      return false;
+    }
   }
 
   private apply(writer: Writer, key: string, data: string): void {
