@@ -38,6 +38,7 @@ export function encodeNumbers(
 export function encodeAll(field: Field, values: unknown[], first: number): Cell[] {
   const isPlain = field.plainType === 'string';
   for (let i = 0; i < values.length; i++) {
+    // A `typeof` beside a literal is compiled to a test, where `isOwnCell` makes and compares a string.
     if (!isPlain || typeof values[i] !== 'string') values[i] = encodeRaw(field, values[i], first + i);
   }
   return values as Cell[];

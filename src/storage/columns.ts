@@ -15,6 +15,7 @@ abstract class ColumnData {
   /** A column of just these slots. */
   abstract pick(slots: Slots): StoredColumn;
 
+  /** Takes at most `STAGE` cells. */
   pushAll(cells: ArrayLike<Cell>, count: number): void {
     for (let i = 0; i < count; i++) this.push(cells[i]);
   }
@@ -94,7 +95,7 @@ export class CodedColumn extends VectorColumn {
   }
 
   override pushAll(cells: ArrayLike<Cell>, count: number): void {
-    const codes = count <= STAGE ? staged.subarray(0, count) : new Int32Array(count);
+    const codes = staged.subarray(0, count);
     this.dictionary.internAll(cells as ArrayLike<Scalar | null>, codes);
     this.vector.pushCodes(codes, this.dictionary.size - 1);
   }

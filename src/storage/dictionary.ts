@@ -9,6 +9,16 @@ const CACHED = 8192;
 const stagedHashes = new Int32Array(PREFETCHED);
 const stagedPlaces = new Int32Array(PREFETCHED);
 
+/** Puts a 1 at each code and at that of `null`, and returns how many those are. */
+function markUsed(codes: NumberArray, marks: Int32Array): number {
+  let used = (marks[0] = 1);
+  for (let i = 0; i < codes.length; i++) {
+    used += 1 - marks[codes[i]];
+    marks[codes[i]] = 1;
+  }
+  return used;
+}
+
 /** Numbers values in order of arrival. Code 0 is `null`. It takes about half the memory of a `Map`. */
 export class Dictionary {
   readonly values: (Scalar | null)[] = [null];
@@ -55,10 +65,9 @@ export class Dictionary {
    */
   keptFor(codes: NumberArray): Dictionary {
     const newCodes = new Int32Array(this.size);
-    for (let i = 0; i < codes.length; i++) newCodes[codes[i]] = 1;
-    newCodes[0] = 0;
-    const used = 1 + newCodes.reduce((sum, isUsed) => sum + isUsed);
+    const used = markUsed(codes, newCodes);
     if (used > 0.75 * this.size) return this;
+    newCodes[0] = 0;
     const kept = new Dictionary();
     kept.reserve(used + 1);
     for (let code = 1; code < this.size; code++)

@@ -175,7 +175,14 @@ export class Store {
 
   /** In insertion order. */
   liveSlots(): Slots {
-    return this.lineage.inInsertionOrder(slotsOf(this.live, 0, this.wordCount));
+    const { lineage, live } = this;
+    if (lineage.isPlain) return slotsOf(live, 0, this.wordCount);
+    const slots = new Int32Array(this.size);
+    for (let home = 0, at = 0; home < this.length; home++) {
+      const slot = lineage.latestAt(home);
+      if (slot >= 0 && has(live, slot)) slots[at++] = slot;
+    }
+    return slots;
   }
 
   private flip(slot: number, growth: number): void {
