@@ -17,14 +17,14 @@ it('leaves the values between two chosen ones out of the first rows by that colu
 });
 
 it('lists the same facet as before after a drag has met new values and come back', () => {
-  const ids$ = new BehaviorSubject([3, 44]);
+  const ids$ = new BehaviorSubject([303, 344]);
   const odd$ = new BehaviorSubject([0, 1]);
   const facet = record(start().range('id', ids$).category('odd', odd$).facet$('tens'));
-  ids$.next([4, 45]);
+  ids$.next([304, 345]);
   const before = facet.values.at(-1);
-  for (let step = 1; step < 30; step++) ids$.next([4 + 7 * step, 45 + 7 * step]);
+  for (let step = 1; step < 30; step++) ids$.next([304 - 7 * step, 345 - 7 * step]);
   batch(() => {
-    ids$.next([4, 45]);
+    ids$.next([304, 345]);
     odd$.next([0, 1, 2]);
   });
   expect(facet.values.at(-1)).toEqual(before);

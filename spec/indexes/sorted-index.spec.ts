@@ -30,7 +30,7 @@ it('finds the ends of any value, and cuts at every value where there are few', (
 
     expect(ends()).toEqual(expected);
     const boundaries = [...new Set([...expected.flat(), ROWS])].sort((a, b) => a - b);
-    const { cuts } = index;
+    const cuts = index.cuts();
     const isFew = values.length <= cutCountFor(ROWS);
     expect(cuts).toEqual(boundaries.filter((at) => isFew || at % ROWS === 0 || cuts.includes(at)));
     expect(ends()).toEqual(expected);

@@ -75,7 +75,7 @@ it('keeps values unique and found while a load is hashed bit by bit', () => {
         else table.updateBy('id', id, patch);
       };
       if (holder && holder !== target && (op === 'insert' || op === 'recode'))
-        return void expectRefusal(run, 'DUPLICATE_KEY');
+        return expectRefusal(run, 'DUPLICATE_KEY');
       run();
       rows = rows.filter((row) => row !== target);
       if (op !== 'delete') rows.push(op === 'insert' ? target : { ...target, ...patch });

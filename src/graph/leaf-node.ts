@@ -97,6 +97,6 @@ export class LeafNode extends PredicateNode {
   private indexForControl(catalog: Catalog, column: string): void {
     const field = catalog.store.fields.get(column);
     if (this.kind === 'text') catalog.labels(field).postings.forControl();
-    else if (field.isNumeric || field.family === 'category') void catalog.sorted(field).forControl().cuts;
+    else if (field.isNumeric || field.family === 'category') catalog.sorted(field).forControl().cuts();
   }
 }

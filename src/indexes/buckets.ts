@@ -13,7 +13,7 @@ export class Buckets {
 
   private constructor(index: SortedIndex) {
     this.index = index;
-    this.cuts = index.cuts;
+    this.cuts = index.cuts();
     this.ofSlot = new Int16Array(index.covered);
   }
 

@@ -68,7 +68,7 @@ export class SortedIndex {
    * Evenly spread positions, both ends included. Like any span, they never part equal values. At most a few hundred
    * rows lie between any position and the nearest, and in a column of few values none do.
    */
-  get cuts(): readonly number[] {
+  cuts(): readonly number[] {
     if (this.fineCuts) return this.fineCuts;
     const count = cutCountFor(this.covered);
     const starts = this.valueStarts(count);
