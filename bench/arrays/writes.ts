@@ -61,6 +61,8 @@ export function timeKeyed(keyed: Keyed, probes: Flight[], rows: number, origins:
   const batches = Array.from({ length: 10 }, (_, i) =>
     copies(rows / 10, 2 * rows + singles.length + (i * rows) / 10),
   );
+  // Otherwise whoever allocates next pays for moving these copies out of the young generation.
+  globalThis.gc!();
   return {
     'findBy, reading the row': timeSteps(500_000, (i) => keyed.find(probes[i % probes.length].id), 1000),
     'Insert one': timeSteps(singles.length, (i) => keyed.insert(singles[i]), 100),
