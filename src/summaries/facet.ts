@@ -1,7 +1,7 @@
 import type { FacetRead } from '../query/reads.js';
 import type { Bucket } from '../query/results.js';
 import type { Scalar } from '../schema/values.js';
-import { filterSlots, firstSorted, grown, partitionPoint } from '../sets/arrays.js';
+import { firstSorted, grown } from '../sets/arrays.js';
 import type { Slots } from '../sets/bits.js';
 import { copyOf } from '../sets/pool.js';
 import { blankFor } from '../storage/object-maker.js';
@@ -66,14 +66,6 @@ export function facetView(scope: Scope, read: FacetRead): View {
   };
 
   const lineup = new Lineup(byValue);
-  const all = (): Int32Array => {
-    const known = lineup.sorted(listed.counts, counts);
-    if (read.zeros) return filterSlots(known, (group) => listed.counts[group] > 0);
-    return known.subarray(
-      0,
-      partitionPoint(0, known.length, (i) => counts[known[i]] > 0),
-    );
-  };
 
   return () => {
     const keep = scope.read(read.keep);
@@ -81,9 +73,9 @@ export function facetView(scope: Scope, read: FacetRead): View {
     const hasNewValues = listed !== tally && listed.refresh();
     if (!hasNewCounts && !hasNewValues && keep === lastKeep) return UNCHANGED;
     lastKeep = keep;
-    counts = grown(tally.counts, grouping.size);
+    counts = grown(tally.counts, listed.counts.length);
 
-    const groups = read.limit < listed.counts.length ? largest() : all();
+    const groups = read.limit < listed.counts.length ? largest() : lineup.sorted(listed.counts, counts);
     if (keep.length === 0)
       return isPlain
         ? listBuckets(groups, values, counts)

@@ -1,6 +1,8 @@
 import type { GroupByRead } from '../query/reads.js';
 import type { Scalar } from '../schema/values.js';
+import { filterSlots } from '../sets/arrays.js';
 import { objectMaker } from '../storage/object-maker.js';
+import { mapSlots } from '../storage/projection.js';
 import { Aggregates } from './aggregates.js';
 import { compareCells, type Grouping } from './grouping.js';
 import { PairGrouping } from './pair-grouping.js';
@@ -52,6 +54,9 @@ export function groupByView(scope: Scope, read: GroupByRead): View {
     const { counts } = tally;
     if (keys.length < counts.length) keys.length = counts.length;
     roster.meet(counts, (group) => (keys[group] = cellsOf(group)));
-    return roster.groups.filter((group) => counts[group] > 0).map(entryOf);
+    return mapSlots(
+      filterSlots(roster.groups, (group) => counts[group] > 0),
+      entryOf,
+    );
   };
 }

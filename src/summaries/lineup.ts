@@ -1,6 +1,6 @@
-import type { Compare } from '../sets/arrays.js';
+import { type Compare, filterSlots, grown } from '../sets/arrays.js';
 import { NO_SLOTS } from '../sets/bits.js';
-import { copyOf, newInts } from '../sets/pool.js';
+import { newInts } from '../sets/pool.js';
 import { sortByIntegers } from '../sets/radix-sort.js';
 import { Roster } from './roster.js';
 
@@ -10,26 +10,51 @@ export class Lineup {
   /** Each group's place on the roster, which settles ties without comparing values. */
   private ranks: Int32Array = NO_SLOTS;
   private order: Int32Array = NO_SLOTS;
+  private length = 0;
+  private isListed: Uint8Array = new Uint8Array(0);
 
   constructor(byValue: Compare) {
     this.roster = new Roster(byValue);
   }
 
-  /** Every group that has ever had rows in `listed`; `counts` must cover them. The list is valid until the next call. */
+  /** The groups that have rows in `listed`, which `counts` must cover. The list is valid until the next call. */
   sorted(listed: Int32Array, counts: Int32Array): Int32Array {
-    const { groups } = this.roster;
-    if (this.roster.meet(listed)) {
-      const ranks = (this.ranks = newInts(counts.length));
-      for (let i = 0; i < groups.length; i++) ranks[groups[i]] = i;
-    } else if (this.mend(counts)) return this.order;
-    const keys = newInts(groups.length);
-    for (let i = 0; i < keys.length; i++) keys[i] = -counts[groups[i]];
-    return (this.order = sortByIntegers(copyOf(groups), keys, 1));
+    const { roster } = this;
+    if (this.relist(listed) && roster.meet(listed)) {
+      const ranks = (this.ranks = grown(this.ranks, listed.length));
+      for (let i = 0; i < roster.groups.length; i++) ranks[roster.groups[i]] = i;
+    }
+    const order = this.order.subarray(0, this.length);
+    if (!this.mend(order, counts)) {
+      const groups = filterSlots(roster.groups, (group) => listed[group] > 0);
+      const keys = newInts(groups.length);
+      for (let i = 0; i < keys.length; i++) keys[i] = -counts[groups[i]];
+      order.set(sortByIntegers(groups, keys, 1));
+    }
+    return order;
+  }
+
+  /** Drops the groups that have gone and appends those that have come. Says whether any came. */
+  private relist(listed: Int32Array): boolean {
+    const order = (this.order = grown(this.order, listed.length));
+    const isListed = (this.isListed = grown(this.isListed, listed.length));
+    let length = 0;
+    for (let i = 0; i < this.length; i++) {
+      if (listed[order[i]] > 0) order[length++] = order[i];
+      else isListed[order[i]] = 0;
+    }
+    const kept = length;
+    for (let group = 0; group < listed.length; group++) {
+      if (listed[group] === 0 || isListed[group] === 1) continue;
+      isListed[group] = 1;
+      order[length++] = group;
+    }
+    return (this.length = length) > kept;
   }
 
   /** Sorts by insertion, which takes one pass when little has moved. It gives up when much has. */
-  private mend(counts: Int32Array): boolean {
-    const { order, ranks } = this;
+  private mend(order: Int32Array, counts: Int32Array): boolean {
+    const { ranks } = this;
     let budget = 8 * order.length;
     for (let i = 1; i < order.length; i++) {
       const group = order[i];
