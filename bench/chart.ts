@@ -13,6 +13,7 @@ const bars = summary.split('\n').flatMap((line) => {
 
 const [LEFT, DECADE, ROW] = [340, 130, 24];
 const x = (ratio: number): number => Math.round(LEFT + DECADE * Math.log10(ratio));
+const width = 60 + x(Math.max(...bars.map(({ ratio, goal }) => Math.max(parseFloat(ratio), goal))));
 const height = 50 + ROW * bars.length;
 const grid = [1, 10, 100, 1000].map(
   (ratio) =>
@@ -28,7 +29,7 @@ const rows = bars.map(({ work, peer, ratio, goal }, i) => {
   ].join('');
 });
 const svg = [
-  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 ${height}" font-family="sans-serif" font-size="13" fill="#222">`,
+  `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="13" fill="#222">`,
   '<rect width="100%" height="100%" fill="#fff"/>',
   '<text x="12" y="26">Times better than the peer. The mark is the goal.</text>',
   ...grid,
