@@ -41,6 +41,17 @@ it('a large column finds the same words in ASCII and other texts', () => {
   expect(split).toHaveBeenCalledTimes(2000);
 });
 
+it('one search splits only the texts that hold its word, also after a delete', () => {
+  const notes = fromRows(
+    { id: column.number({ key: true }), text: column.text() },
+    Array.from({ length: 9000 }, (_, id) => ({ id, text: `note ${id}` })),
+  );
+  notes.deleteBy('id', 8999);
+  const split = vi.spyOn(Analyzer.prototype, 'terms').mockClear();
+  expect(record(notes.text('text', '4321').count$()).values).toEqual([1]);
+  expect(split).toHaveBeenCalledTimes(1);
+});
+
 describe.each([40, 9000])('a tokenizer that throws, over %i rows', (size) => {
   function start() {
     const refused = new Set(['note 7']);
@@ -68,6 +79,12 @@ describe.each([40, 9000])('a tokenizer that throws, over %i rows', (size) => {
     notes.updateBy('id', -1, { text: 'note mended' });
     notes.updateMany({ id: { gte: 0 } }, { text: 'note' });
     expect([once(), live().values]).toEqual([size, [size]]);
+  });
+
+  it('passes over a deleted row in a live search for constant text', () => {
+    const { notes } = start();
+    notes.deleteBy('id', 7);
+    expect(record(notes.text('text', 'note').count$()).values).toEqual([size - 1]);
   });
 
   it('is asked again, and may then succeed', () => {

@@ -44,9 +44,14 @@ export class Words implements Labels {
     const { vector, dictionary } = this.column;
     const code = vector.data[slot];
     const unsplit = dictionary.size - this.lists.length;
-    if (code < this.lists.length || unsplit < FEW + (vector.length >> 3) || !this.store.isLive(slot))
+    if (code < this.lists.length || unsplit < FEW + (vector.length >> 3))
       return this.lists.some(this.listOf(slot), test as (label: unknown) => boolean);
-    return code > 0 && this.analyzer.hasTerm(dictionary.values[code] as string, piece, test);
+    try {
+      return code > 0 && this.analyzer.hasTerm(dictionary.values[code] as string, piece, test);
+    } catch (error) {
+      if (this.store.isLive(slot)) throw error;
+      return false;
+    }
   }
 
   listOf(slot: number): number {
