@@ -20,7 +20,6 @@ export class UniqueIndex {
   private readonly store: Store;
   private readonly column: ScalarColumn;
   private readonly vector: NumberVector;
-  private readonly missingCode: number;
   private hashed!: SlotTable;
   /** The slots below this have strictly rising values. */
   private rising = 0;
@@ -36,7 +35,6 @@ export class UniqueIndex {
     this.store = store;
     this.column = column;
     this.vector = column.vector;
-    this.missingCode = column instanceof CodedColumn ? 0 : NaN;
     this.admitted = admitted;
     this.rising = this.endOfRise(admitted);
     this.shed();
@@ -71,7 +69,7 @@ export class UniqueIndex {
 
   /** Call it for a slot that lives again after a rollback. */
   restore(slot: number): void {
-    if (slot >= this.rising && slot < this.admitted && !this.isMissing(this.vector.get(slot)))
+    if (slot >= this.rising && slot < this.admitted && !this.column.isMissing(this.vector.get(slot)))
       this.hashed.put(slot);
   }
 
@@ -87,7 +85,7 @@ export class UniqueIndex {
     for (; this.admitted < end; this.admitted++) {
       const slot = this.admitted;
       const value = this.vector.get(slot);
-      if (this.isMissing(value) || !this.store.isLive(slot)) continue;
+      if (this.column.isMissing(value) || !this.store.isLive(slot)) continue;
       const hashed = this.latestWith(value, this.hashed.get(value));
       const rising = this.latestWith(value, this.searchRising(value));
       const waiting = this.latestWith(value, this.searchBacklog(value));
@@ -118,20 +116,16 @@ export class UniqueIndex {
     for (let slot = waiting; slot < end; slot++) {
       const value = vector.get(slot);
       // Another row may have taken the value over since.
-      if (!this.isMissing(value) && this.latestWith(value, hashed.get(value)) < 0) hashed.put(slot);
+      if (!this.column.isMissing(value) && this.latestWith(value, hashed.get(value)) < 0) hashed.put(slot);
     }
   }
 
   private endOfRise(end: number): number {
     const { data, width } = this.vector;
     let slot = this.rising;
-    if (slot === 0 && end > 0 && !this.isMissing(this.vector.get(0))) slot = 1;
+    if (slot === 0 && end > 0 && !this.column.isMissing(this.vector.get(0))) slot = 1;
     while (slot > 0 && slot < end && data[slot] > data[slot - 1] && data[slot] !== width.missing) slot++;
     return slot;
-  }
-
-  private isMissing(value: number): boolean {
-    return value === this.missingCode || Number.isNaN(value);
   }
 
   /** The live version of a slot's row, if it still has the slot's value; otherwise -1. */

@@ -37,6 +37,9 @@ abstract class VectorColumn extends ColumnData {
     this.vector = vector;
   }
 
+  /** Whether a number of the vector stands for a missing cell. */
+  abstract isMissing(value: number): boolean;
+
   repeat(slot: number): void {
     this.vector.repeat(slot);
   }
@@ -50,6 +53,10 @@ export class NumberColumn extends VectorColumn {
   cell(slot: number): number | null {
     const value = this.vector.get(slot);
     return Number.isNaN(value) ? null : value;
+  }
+
+  isMissing(value: number): boolean {
+    return Number.isNaN(value);
   }
 
   push(cell: Cell): void {
@@ -88,6 +95,10 @@ export class CodedColumn extends VectorColumn {
 
   cell(slot: number): Scalar | null {
     return this.dictionary.values[this.vector.data[slot]];
+  }
+
+  isMissing(code: number): boolean {
+    return code === 0;
   }
 
   push(cell: Cell): void {

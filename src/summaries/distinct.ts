@@ -1,5 +1,5 @@
 import type { Slots } from '../sets/bits.js';
-import { CodedColumn, type ScalarColumn } from '../storage/columns.js';
+import type { ScalarColumn } from '../storage/columns.js';
 import { chunkValues, type Measure } from './measure.js';
 
 export class Distinct implements Measure {
@@ -19,10 +19,9 @@ export class Distinct implements Measure {
 
   update(slots: Slots, groups: Int32Array | undefined, sign: 1 | -1): void {
     this.column.vector.gather(slots, chunkValues);
-    const missingCode = this.column instanceof CodedColumn ? 0 : NaN;
     for (let i = 0; i < slots.length; i++) {
       const value = chunkValues[i];
-      if (Number.isNaN(value) || value === missingCode) continue;
+      if (this.column.isMissing(value)) continue;
       const seen = (this.occurrences[groups ? groups[i] : 0] ??= new Map());
       const count = (seen.get(value) ?? 0) + sign;
       if (count === 0) seen.delete(value);
