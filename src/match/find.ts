@@ -97,7 +97,7 @@ export function findInOrder(
   const index =
     isWalkable(ordering) && !matcher.isFilter ? catalog.sorted(ordering.keys[0].field).forRead() : undefined;
   return (
-    (index && walkIndex(store, index, ordering, count, store.live, matcher, [matcher.spanned])) ??
+    (index && walkIndex(store, index, ordering, count, store.live, matcher)) ??
     ordering.first(findAll(store, matcher), count)
   );
 }

@@ -21,7 +21,7 @@ export function walkIndex(
   count: number,
   within: Bits,
   matcher: Matcher,
-  bounds: readonly (Spanned | undefined)[],
+  bounds: readonly (Spanned | undefined)[] = [],
 ): Slots | undefined {
   const { field, sign } = ordering.keys[0];
   const { order, covered, present } = index;
